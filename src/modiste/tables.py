@@ -1,11 +1,25 @@
 """The tables that readers produce and the store takes in. Ids are text in all of them."""
 
+import time
 from dataclasses import dataclass
+from enum import IntEnum
 from typing import Literal
 
 import polars as pl
 
 Kind = Literal["items", "stock", "vectors", "outfits", "turns", "events"]
+
+
+class EventKind(IntEnum):
+    """The store keeps these numbers. Events at one moment are applied in this order."""
+
+    VIEW = 0
+    LIKE = 1
+    CART = 2
+    PURCHASE = 3
+    RETURN = 4
+    DISLIKE = 5
+
 
 TIME = pl.Datetime("us", "UTC")
 VALUE_SEPARATOR = "|"  # between the values of an attribute that has several
@@ -57,7 +71,7 @@ EVENTS = pl.Schema(
         "item_id": pl.String(),
         "sku": pl.String(),  # an order line with no item id is matched by SKU...
         "item_name": pl.String(),  # ...and then by name: "Title" or "Title - Option / Option"
-        "kind": pl.String(),  # the lower-case name of an events.EventKind; null is a purchase
+        "kind": pl.String(),  # the lower-case name of an EventKind; null is a purchase
         "timestamp": TIME,
         "position": pl.Int64(),
         "event_id": pl.String(),
@@ -96,3 +110,8 @@ def completed(rows: pl.DataFrame, schema: pl.Schema) -> pl.DataFrame:
     """Exactly the schema's columns, null where `rows` lacks one."""
     missing = [pl.lit(None, dtype).alias(name) for name, dtype in schema.items() if name not in rows.columns]
     return rows.with_columns(missing).select(schema.names())
+
+
+def now() -> int:
+    """Microseconds since 1970, as times are stored."""
+    return time.time_ns() // 1000
