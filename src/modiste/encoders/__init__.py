@@ -1,0 +1,6 @@
+"""Photos and text to vectors."""
+
+from modiste.encoders.content import ContentEncoder
+from modiste.encoders.photos import PhotoEncoder, encode_photos, load_photo_encoder, photo_encoder_name
+
+__all__ = ["ContentEncoder", "PhotoEncoder", "encode_photos", "load_photo_encoder", "photo_encoder_name"]
