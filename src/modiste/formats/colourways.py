@@ -1,0 +1,78 @@
+"""Variants folded into colourways, and colourways into styles."""
+
+import html
+import re
+
+import polars as pl
+
+from modiste.formats.cells import per_value
+from modiste.formats.source import Frames
+from modiste.formats.table import ROW
+
+VARIANT_FIELDS = ("sku", "size", "stock")
+
+
+def slug(text: pl.Expr) -> pl.Expr:
+    return text.str.to_lowercase().str.replace_all(r"[^\p{L}\p{M}\p{N}]+", "-").str.strip_chars("-")
+
+
+def colourway_id(product: pl.Expr, colour: pl.Expr) -> pl.Expr:
+    """It depends on nothing else in the file, so it is the same when the product gains or loses a colour."""
+    return pl.concat_str(product, slug(colour).replace("", None), separator="--", ignore_nulls=True)
+
+
+def style_from_title(product: pl.Expr) -> pl.Expr:
+    """Products of one brand, category and audience are one style if their titles differ only by their own colour."""
+    title, colour = slug(pl.col("title")), slug(pl.col("colour"))
+    stem = title.str.strip_suffix("-" + colour).str.strip_prefix(colour + "-").str.strip_suffix("-in")
+    words = [slug(pl.col(name)) for name in ("brand", "category", "audience")]
+    style = pl.concat_str(*words, stem, separator="--", ignore_nulls=True)
+    return pl.when((stem != "") & (colour.n_unique().over(product) == 1)).then(style).otherwise(product)
+
+
+def folded(variants: pl.DataFrame) -> Frames:
+    """Items and stock from one row to a variant. An item has its variants' first values and their lowest price."""
+    variants = variants.drop(ROW, strict=False)
+    own = [name for name in VARIANT_FIELDS if name in variants.columns]
+    special = {"price": pl.col("price").min(), "hidden": pl.col("hidden").all(ignore_nulls=False)}
+    fields = [name for name in variants.columns if name not in ("item_id", *own)]
+    items = variants.group_by("item_id", maintain_order=True).agg(
+        special.get(name, pl.nth(variants.columns.index(name)).drop_nulls().first()) for name in fields
+    )
+    yield "items", items
+    if own:
+        stock = variants.select("item_id", *own, *(["price"] if "price" in fields else []))
+        yield "stock", summed(stock)
+
+
+def summed(stock: pl.DataFrame) -> pl.DataFrame:
+    """One row to a SKU and size. Rows that differ in something else, such as a warehouse or a fabric, add up."""
+    keys = [name for name in ("item_id", "sku", "size") if name in stock.columns]
+    count = pl.col("stock")
+    total = pl.when(pl.len() == 1).then(count.first()).when(~count.has_nulls()).then(count.clip(0).sum())
+    merged = {"stock": total, "price": pl.col("price").min(), "updated_at": pl.col("updated_at").max()}
+    return stock.group_by(keys, maintain_order=True).agg(**{k: v for k, v in merged.items() if k in stock.columns})
+
+
+def plain_text(cells: pl.Series) -> pl.Series:
+    """HTML as the words that a reader sees. Text with no markup stays as it is."""
+    marked = cells.str.contains(r"</?[a-zA-Z][a-zA-Z0-9]*(\s[^<>]*)?/?>|<!--|&#?\w+;").fill_null(False)
+    if not marked.any():
+        return cells
+    text = (
+        cells.set(~marked, None)
+        .str.replace_all(r"(?is)<!--.*?(-->|$)|<script\b.*?(</script>|$)|<style\b.*?(</style>|$)", " ")
+        .str.replace_all(r"(?i)</?(a|b|i|u|em|strong|span|font|sup|sub)(\s[^<>]*)?>", "")
+        .str.replace_all(r"</?[a-zA-Z!?][^<>]*>", " ")
+    )
+    return per_value(text, _unescaped, pl.String).zip_with(marked, cells)
+
+
+def _unescaped(text: str) -> str | None:
+    return " ".join(html.unescape(re.sub(r"&#\d{9,};?", " ", text)).split()) or None
+
+
+def bar_separated(cells: pl.Expr) -> pl.Expr:
+    """A cell of values between commas as an attribute with several values. WooCommerce writes a comma as `\\,`."""
+    values = cells.str.replace_all(r"\,", "\0", literal=True).str.replace_all(r"\s*,[\s,]*", "|")
+    return values.str.replace_all("\0", ",", literal=True).str.strip_chars("|").replace("", None)

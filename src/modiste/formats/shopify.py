@@ -1,0 +1,218 @@
+"""Shopify's exports of products, orders and inventory."""
+
+import polars as pl
+
+from modiste.formats.cells import Cells
+from modiste.formats.colourways import bar_separated, colourway_id, folded, plain_text, style_from_title, summed
+from modiste.formats.columns import plain_name
+from modiste.formats.source import Frames, Reading
+from modiste.formats.table import Table
+
+COLOUR_OPTION = r"(?i)colou?r|^(farbe|couleur|colore|kleur|cor|färg|farve|색상|컬러|색|カラー|色|颜色)$"
+SIZE_OPTION = r"(?i)size|^(größe|grösse|taille|pointure|talla|taglia|maat|tamanho|storlek|사이즈|サイズ|尺码)$"
+
+# Each field's column under the old header and under the new.
+_PRODUCT_COLUMNS = {
+    "handle": ("handle", "url_handle"),
+    "title": ("title",),
+    "description": ("body_html", "description"),
+    "brand": ("vendor",),
+    "type": ("type",),
+    "taxonomy": ("product_category",),
+    "google_category": ("google_shopping_google_product_category",),
+    "tags": ("tags",),
+    "gender": ("google_shopping_gender",),
+    "age_group": ("google_shopping_age_group",),
+    "published": ("published", "published_on_online_store"),
+    "status": ("status",),
+    "gift_card": ("gift_card",),
+    "image": ("image_src", "product_image_url"),
+    "variant_image": ("variant_image", "variant_image_url"),
+    "sku": ("variant_sku", "sku"),
+    "price": ("variant_price", "price"),
+    "tracker": ("variant_inventory_tracker", "inventory_tracker"),
+    "quantity": ("variant_inventory_qty", "inventory_quantity"),
+    "policy": ("variant_inventory_policy", "continue_selling_when_out_of_stock"),
+}
+_OF_THE_PRODUCT = (
+    "title",
+    "description",
+    "brand",
+    "type",
+    "taxonomy",
+    "google_category",
+    "tags",
+    "gender",
+    "age_group",
+)
+_METAFIELD = "_product_metafields_"
+_ORDER_COLUMNS = (
+    *("name", "email", "financial_status", "created_at", "cancelled_at"),
+    *("lineitem_quantity", "lineitem_name", "lineitem_sku"),
+)
+
+
+def recognise_shopify(table: Table) -> Reading | None:
+    if table.has("name", "lineitem_name"):
+        return Reading("Shopify orders", "events", _orders(table))
+    if table.has("handle", "sku", "option1_value") and not {"price", "variant_price", "vendor"} & {*table.columns}:
+        return Reading("Shopify inventory", "stock", _inventory(table))
+    marks = {"option1_value", "variant_sku", "variant_price", "body_html"}
+    if {"handle", "url_handle"} & {*table.columns} and marks & {*table.columns} and not table.has("item_id"):
+        return Reading("Shopify products", "items", _products(table))
+    return None
+
+
+def audience(gender: pl.Expr, age_group: pl.Expr) -> pl.Expr:
+    """Google's gender and age group as one word. A girl's dress is for children before it is for women."""
+    young = age_group.str.to_lowercase().is_in(["newborn", "infant", "toddler", "kids"])
+    return pl.when(young).then(pl.lit("kids")).otherwise(gender.str.to_lowercase())
+
+
+def option(pairs: list[tuple[pl.Expr, pl.Expr]], pattern: str) -> pl.Expr:
+    """The value of the first option whose name fits."""
+    return pl.coalesce(pl.lit(None, pl.String), *(pl.when(name.str.contains(pattern)).then(v) for name, v in pairs))
+
+
+def _sku(cells: Cells, column: str | None) -> pl.Series:
+    return cells.id(column).str.strip_prefix("'").replace("", None)  # Shopify's guard for leading zeros
+
+
+def _options(cells: Cells) -> tuple[dict[str, pl.Series], list[tuple[pl.Expr, pl.Expr]]]:
+    """The option columns, and each option's name and value. Only a product's first row has the names."""
+    columns = {f"option{n}_{part}": cells.text(f"option{n}_{part}") for n in "123" for part in ("name", "value")}
+    return columns, [(_of_product(f"option{n}_name"), pl.col(f"option{n}_value")) for n in "123"]
+
+
+def _of_product(column: str) -> pl.Expr:
+    return pl.col(column).drop_nulls().first().over("handle")
+
+
+def _products(table: Table) -> Frames:
+    found = {field: next(filter(table.has, names), None) for field, names in _PRODUCT_COLUMNS.items()}
+    metafields = {plain_name(name.partition(_METAFIELD)[0]): name for name in table.columns if _METAFIELD in name}
+    wanted = [
+        name for name in table.columns if name in found.values() or name.startswith("option") or _METAFIELD in name
+    ]
+    cells = Cells(table.source, table.whole(wanted))
+    option_columns, options = _options(cells)
+    rows = {field: cells.text(column) for field, column in found.items()} | option_columns
+    rows |= {field: cells.truth(found[field]) for field in ("published", "gift_card")}
+    rows |= {f"meta_{name}": cells.text(column).str.replace_all(r"\s*;\s*", "|") for name, column in metafields.items()}
+    rows |= {
+        "handle": cells.require(cells.id(found["handle"]), "handle"),
+        "description": plain_text(rows["description"]),
+        "sku": _sku(cells, found["sku"]),
+        "price": cells.price(found["price"]),
+        "quantity": cells.whole(found["quantity"]),
+    }
+    shared = (*_OF_THE_PRODUCT, "published", "status", "gift_card", "image", *(f"meta_{name}" for name in metafields))
+    is_variant = pl.any_horizontal(pl.col("option1_value", "sku", "price", "title").is_not_null())
+    variants = (
+        cells.good(rows)
+        .with_columns(
+            *map(_of_product, shared),
+            is_variant=is_variant,
+            colour=option(options, COLOUR_OPTION),
+            size=option(options, SIZE_OPTION),
+            material=option(options, "(?i)^(material|fabric)$"),
+        )
+        .filter("is_variant")
+        .with_columns(
+            item_id=colourway_id(pl.col("handle"), pl.col("colour")),
+            category=pl.coalesce("type", pl.col("taxonomy").replace("Uncategorized", None)),
+            audience=audience(pl.col("gender"), pl.col("age_group")),
+        )
+    )
+    untracked = pl.col("policy").str.to_lowercase().is_in(["continue", "true"]).fill_null(False)
+    if found["tracker"]:
+        untracked |= pl.col("tracker").is_null()
+    inactive = pl.col("status").str.to_lowercase() != "active"
+    # Each of our columns, and the fields that it is made from. It is left out if the export has none of them.
+    made = {
+        "title": (pl.col("title"), ["title"]),
+        "style_id": (style_from_title(pl.col("handle")), ["title"]),
+        "description": (pl.col("description"), ["description"]),
+        "category": (pl.col("category"), ["type", "taxonomy"]),
+        "brand": (pl.col("brand"), ["brand"]),
+        "audience": (pl.col("audience"), ["gender", "age_group"]),
+        "price": (pl.col("price"), ["price"]),
+        "image": (
+            pl.col("variant_image").drop_nulls().first().over("item_id").fill_null(pl.col("image")),
+            ["image", "variant_image"],
+        ),
+        "hidden": ((inactive | ~pl.col("published") | pl.col("gift_card")).fill_null(False), ["status", "published"]),
+        "tags": (bar_separated(pl.col("tags")), ["tags"]),
+        "taxonomy": (pl.coalesce("taxonomy", "google_category"), ["taxonomy", "google_category"]),
+        "sku": (pl.col("sku"), ["sku"]),
+        "stock": (pl.when(~untracked).then("quantity"), ["quantity"]),
+    }
+    columns = {name: value for name, (value, fields) in made.items() if any(found[field] for field in fields)}
+    if table.has("option1_value"):
+        columns |= {name: pl.col(name) for name in ("colour", "size")}
+    if variants["material"].count():
+        columns["material"] = pl.col("material").drop_nulls().unique(maintain_order=True).str.join("|").over("item_id")
+        columns["material"] = columns["material"].replace("", None)
+    columns |= {f"meta_{name}": pl.col(f"meta_{name}") for name in metafields}
+    if not found["quantity"]:
+        table.source.remark("has no stock counts, as when a shop has several locations. Add the inventory export.")
+    yield from folded(variants.select("item_id", "handle", **columns))
+
+
+def _inventory(table: Table) -> Frames:
+    cells = Cells(table.source, table.whole())
+    option_columns, options = _options(cells)
+    # With one row to a location the count has a column. Otherwise each location has one.
+    counts = [name for name in ("available", "available_not_editable", "on_hand", "on_hand_current") if table.has(name)]
+    described = ("handle", "title", "sku", "hs_code", "coo", "location", "bin_name", *option_columns)
+    counts = counts[:1] or [name for name in table.columns if name not in described]
+    if not counts:
+        raise table.source.error("has no column of stock counts. Export the inventory again.")
+    rows = {"handle": cells.require(cells.id("handle"), "handle"), "sku": _sku(cells, "sku")} | option_columns
+    for name in counts:
+        rows[f"count_{name}"] = cells.whole(name, cells.text(name).str.replace("(?i)^not stocked$", "0"))
+    stock = cells.good(rows).select(
+        item_id=colourway_id(pl.col("handle"), option(options, COLOUR_OPTION)),
+        sku="sku",
+        size=option(options, SIZE_OPTION),
+        stock=pl.sum_horizontal(f"count_{name}" for name in counts),
+    )
+    yield "stock", summed(stock)
+
+
+def _orders(table: Table) -> Frames:
+    cells = Cells(table.source, table.whole(_ORDER_COLUMNS))
+    lines = cells.good(
+        {
+            "order_id": cells.require(cells.id("name"), "order number (Name)"),
+            "user_id": cells.id("email"),
+            "sku": _sku(cells, "lineitem_sku"),
+            "item_name": cells.require(cells.text("lineitem_name"), "Lineitem name"),
+            "timestamp": cells.time("created_at"),
+            "quantity": cells.whole("lineitem_quantity"),
+            "status": cells.text("financial_status").str.to_lowercase(),
+            "cancelled_at": cells.text("cancelled_at"),
+        }
+    )
+    # Only an order's first line has its status.
+    lines = lines.with_columns(
+        pl.col("user_id", "timestamp", "status", "cancelled_at").drop_nulls().first().over("order_id")
+    ).with_columns(line=pl.coalesce("sku", "item_name").str.head(150))
+    dropped = pl.col("cancelled_at").is_not_null() | pl.col("status").is_in(["voided", "expired"])
+    repeat = pl.int_range(pl.len()).over("order_id", "line")
+    lines = lines.with_columns(
+        kind=pl.lit("purchase"),
+        cancelled=(dropped | (pl.col("quantity") <= 0)).fill_null(False),
+        quantity=pl.col("quantity").clip(1),
+        # The time tells apart two shops' orders of one number.
+        event_id=pl.concat_str(
+            "order_id", pl.col("timestamp").dt.epoch("s"), "line", repeat, separator="/", ignore_nulls=True
+        ),
+    )
+    # The export does not date a refund, so it is put just after its purchase.
+    returns = lines.filter(pl.col("status") == "refunded").with_columns(
+        kind=pl.lit("return"),
+        event_id=pl.col("event_id") + "/return",
+        timestamp=pl.col("timestamp") + pl.duration(seconds=1),
+    )
+    yield "events", pl.concat([lines, returns]).drop("status", "cancelled_at", "line")
