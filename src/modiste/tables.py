@@ -54,7 +54,14 @@ STOCK = pl.Schema(
     }
 )
 VECTORS = pl.Schema({"item_id": pl.String(), "vector": pl.Binary()})  # little-endian float32
-OUTFITS = pl.Schema({"outfit_id": pl.String(), "item_id": pl.String(), "description": pl.String()})
+OUTFITS = pl.Schema(
+    {
+        "outfit_id": pl.String(),
+        "item_id": pl.String(),
+        "description": pl.String(),
+        "rejected": pl.Boolean(),  # someone judged that these do not go together
+    }
+)
 TURNS = pl.Schema(
     {
         "conversation_id": pl.String(),
