@@ -14,7 +14,7 @@ OCCASIONS = {
     "casual": ["the weekend", "a day in town", "travelling"],
     "romantic": ["a date", "a birthday lunch", "an afternoon party"],
     "classic": ["the office", "a day at work", "dinner out"],
-    "formal": ["a wedding", "a gala evening", "a ceremony"],
+    "formal": ["a wedding", "an evening reception", "a ceremony"],
 }
 OUTER_CHANCE = {"winter": 1.0, "spring": 0.6, "summer": 0.0, "autumn": 0.85}
 

@@ -43,8 +43,8 @@ def _motif(pattern: str) -> Image.Image:
                 draw.rectangle((x, 0, x + 2, TILE), fill=105)
         case "checked":
             for x in range(0, TILE, 120):
-                draw.rectangle((x, 0, x + 44, TILE), fill=42)
-                draw.rectangle((x + 81, 0, x + 84, TILE), fill=95)
+                draw.rectangle((x, 0, x + 44, TILE), fill=24)
+                draw.rectangle((x + 81, 0, x + 84, TILE), fill=60)
             tile = ImageChops.add(tile, tile.transpose(Image.Transpose.TRANSPOSE))
         case "dotted":
             for row, y in enumerate(range(15, TILE, 30)):

@@ -3,7 +3,7 @@
 import itertools
 import random
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import polars as pl
 
@@ -26,7 +26,7 @@ class Product:
     pattern: str
     colour: str
     price: float
-    new: bool  # just in: nobody has seen, bought or styled it
+    new: bool = False  # just in: nobody has seen, bought or styled it
 
     @property
     def title(self) -> str:
@@ -42,27 +42,35 @@ class Product:
 
 
 def make_products(count: int, rng: random.Random) -> list[Product]:
-    return list(itertools.islice(_products(min(max(count // len(LINES), 1), 2), rng), count))
+    fewest_colours = 2 if count >= 3 * len(LINES) else 1
+    products = itertools.islice(_products(fewest_colours, rng), count)
+    return [replace(product, new=number >= count * (1 - NEW_SHARE)) for number, product in enumerate(products)]
 
 
 def _products(fewest_colours: int, rng: random.Random) -> Iterator[Product]:
     """One style of every line in turn, so that even a small shop can dress everyone."""
     style_numbers = itertools.count(1)
-    for turn in itertools.count():
-        for garment, audience in rng.sample(LINES, len(LINES)):
-            style_id = f"S{next(style_numbers):03}"
-            # No two styles of a line share fabric and pattern until every pairing is used.
-            cloths = list(itertools.product(garment.fabrics, garment.patterns))
-            fabric, pattern = cloths[turn % len(cloths)]
-            # A line works through its palette, so that its styles do not repeat each other's photos.
-            palette = random.Random(garment.name + audience).sample(garment.colours, len(garment.colours))
-            first = turn * (fewest_colours + 1)
-            price = round(garment.price * rng.uniform(0.8, 1.3) / 5) * 5 - 0.01
-            for place in range(first, first + fewest_colours + rng.randrange(2)):
-                colour = palette[place % len(palette)]
+    while True:
+        lines = [_styles(*line, fewest_colours, rng) for line in rng.sample(LINES, len(LINES))]
+        for garment, audience, pattern, colours in filter(None, itertools.chain(*itertools.zip_longest(*lines))):
+            style_id, fabric = f"S{next(style_numbers):03}", rng.choice(garment.fabrics)
+            price = round(round(garment.price * rng.uniform(0.8, 1.3) / 5) * 5 - 0.01, 2)
+            for colour in colours:
                 item_id = f"{style_id}-{colour.replace(' ', '-')}"
-                new = turn > 0 and rng.random() < 2 * NEW_SHARE
-                yield Product(item_id, style_id, garment, audience, fabric, pattern, colour, round(price, 2), new)
+                yield Product(item_id, style_id, garment, audience, fabric, pattern, colour, price)
+
+
+def _styles(
+    garment: Garment, audience: str, fewest_colours: int, rng: random.Random
+) -> Iterator[tuple[Garment, str, str, list[str]]]:
+    """A line's styles, plain first. Each pattern comes in each colour once, so that no two photos are the same."""
+    unused = {pattern: rng.sample(garment.colours, len(garment.colours)) for pattern in garment.patterns}
+    while any(unused.values()):
+        for pattern, colours in unused.items():
+            if colours:
+                count = fewest_colours + rng.randrange(2)
+                yield garment, audience, pattern, colours[:count]
+                del colours[:count]
 
 
 def items_table(products: list[Product]) -> pl.DataFrame:

@@ -10,7 +10,8 @@ from modiste.demo.outlines import Mark, marks, spaced
 
 SIZE = (480, 640)
 BACKDROP = "#f4f2ee"
-OVERSAMPLING = 2
+OVERSAMPLING = 3
+SEAM, EDGE, DASH = 3, 4, 18  # in oversampled pixels
 SHADING_REDUCTION = 2  # shading is soft, so it is worked out small
 MAX_ZOOM = 2.1
 NEUTRAL_LIGHT = 128
@@ -64,36 +65,36 @@ class _Canvas:
         line = points.ravel().tolist()
         match mark.tool:
             case "seam":
-                self.on_masks.line(line, INK, 2)
+                self.on_masks.line(line, INK, SEAM)
             case "rib":
-                self.on_masks.line(line, FAINT_INK, 2)
+                self.on_masks.line(line, FAINT_INK, SEAM)
             case "stitch":
                 length = np.linalg.norm(np.diff(points, axis=0), axis=1).sum()
-                for dash in spaced(points, 2 * int(length / 12 + 1)).reshape(-1, 4):
-                    self.on_masks.line(dash.tolist(), INK, 2)
+                for dash in spaced(points, 2 * int(length / DASH + 1)).reshape(-1, 4):
+                    self.on_masks.line(dash.tolist(), INK, SEAM)
             case "fold" | "shine":
                 self._crease(mark)
             case "button" | "stud":
                 fill, edge = TRIMS["dark" if mark.tool == "button" else "white"]
                 radius = (3 if mark.tool == "button" else 1.9) * self.zoom * OVERSAMPLING
                 for centre in points.tolist():
-                    self.on_trims.circle(centre, radius + 1, fill, edge, 2)
+                    self.on_trims.circle(centre, radius + 1, fill, edge, SEAM)
                     self.on_masks.circle(centre, radius, 0)
             case tool if tool in CORDS:
                 trim, thickness = CORDS[tool]
                 width = round(thickness * self.zoom * OVERSAMPLING)
-                self.on_trims.line(line, TRIMS[trim][1], width + 3, "curve")
+                self.on_trims.line(line, TRIMS[trim][1], width + EDGE, "curve")
                 self.on_trims.line(line, TRIMS[trim][0], width - 1, "curve")
-                self.on_masks.line(line, 0, width + 2, "curve")
+                self.on_masks.line(line, 0, width + SEAM, "curve")
             case tool if tool in CLOTHS:
                 self.on_masks.polygon(line, CLOTHS[tool])
-                self.on_masks.line(line + line[:2], INK, 3)
+                self.on_masks.line(line + line[:2], INK, EDGE)
                 self._shade(mark)
             case tool:
                 fill, edge = TRIMS[tool]
                 self.on_masks.polygon(line, 0)
                 self.on_trims.polygon(line, fill)
-                self.on_trims.line(line + line[:2], edge, 3)
+                self.on_trims.line(line + line[:2], edge, EDGE)
                 self._shade(mark)
 
     def _soft_mask(self, mark: Mark) -> tuple[Image.Image, list[float], tuple[int, int]]:

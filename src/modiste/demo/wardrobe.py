@@ -22,8 +22,6 @@ NEUTRALS: list[str] = _colours["neutrals"]
 
 @dataclass(frozen=True)
 class Garment:
-    """A kind of garment. The first of its patterns is the plain one."""
-
     name: str
     slot: str
     category: str
