@@ -7,7 +7,7 @@ import xxhash
 from modiste.formats.catalog import remark_unused
 from modiste.formats.cells import Cells, keyword, per_value
 from modiste.formats.columns import dimensions, listed, match_columns
-from modiste.formats.source import Frames, Source
+from modiste.formats.source import Frames
 from modiste.formats.table import Table
 from modiste.tables import Kind
 
@@ -87,8 +87,7 @@ def _settled(events: pl.DataFrame) -> pl.DataFrame:
 
 def read_outfits(table: Table) -> Frames:
     # In one piece, so that no outfit is split between parts.
-    batches = list(table.batches)
-    frames = [_outfits(Cells(table.source, batch)) for batch in batches]
+    frames = [_outfits(Cells(table.source, batch)) for batch in table.batches]
     if frames:
         outfits = pl.concat(frames, how="diagonal").unique(["outfit_id", "item_id"], keep="first", maintain_order=True)
         if "description" in outfits.columns:
@@ -100,6 +99,7 @@ def _outfits(cells: Cells) -> pl.DataFrame:
     source, names = cells.source, cells.batch.columns[1:]
     columns = match_columns(source, names, "outfits")
     pieces = [name for name in names if name.rstrip("0123456789_") in _PIECES]
+    used: list[str]
     if "item_id" in columns and "outfit_id" in columns:
         items, used = cells.id(columns["item_id"]).reshape((-1, 1)).arr.to_list(), []
     elif "items" in columns:
@@ -180,7 +180,7 @@ def _vectors(cells: Cells, columns: list[str]) -> list[np.ndarray]:
 
 def _matched(cells: Cells, kind: Kind, *needs: tuple[str, ...]) -> dict[str, str]:
     """The table's columns, which must give one field of each need."""
-    source: Source = cells.source
+    source = cells.source
     names = cells.batch.columns[1:]
     columns = match_columns(source, names, kind)
     for fields in needs:

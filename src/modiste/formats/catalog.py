@@ -4,10 +4,11 @@ import polars as pl
 
 from modiste.catalog import SLOTS
 from modiste.formats.cells import TRUTH, Cells, keyword, per_value
-from modiste.formats.colourways import VARIANT_FIELDS, colourway_id, folded, plain_text, summed
+from modiste.formats.colourways import VARIANT_FIELDS, colourway_id, folded, summed
 from modiste.formats.columns import FIELDS, LETTER_SIZES, listed, match_columns
+from modiste.formats.prose import description
 from modiste.formats.source import Frames, Source
-from modiste.formats.table import ROW, Table
+from modiste.formats.table import ROW, Table, as_text
 from modiste.tables import ITEMS
 
 AVAILABILITY = dict.fromkeys(
@@ -51,6 +52,14 @@ def read_items(table: Table) -> Frames:
     yield from folded(_as_colourways(source, _by_size(cells, rows), key))
 
 
+def read_items_in_batches(table: Table) -> Frames:
+    """For a catalog too large to hold, in which no row depends on another. Of two rows for an id, the later counts."""
+    for batch in table.batches:
+        if len(batch):
+            latest = batch.filter(as_text(batch["item_id"]).is_last_distinct() | batch["item_id"].is_null())
+            yield from read_items(Table(table.source, table.columns, iter([latest])))
+
+
 def read_stock(table: Table) -> Frames:
     source, batch = table.source, table.whole()
     columns = match_columns(source, batch.columns[1:], "stock")
@@ -90,7 +99,7 @@ def _item_fields(cells: Cells, columns: dict[str, str]) -> dict[str, pl.Series]:
         elif field == "published" and "hidden" not in columns:
             rows["hidden"] = ~cells.choice(column, _SHOWN, pl.Boolean, "true or false")
         elif field == "description":
-            rows[field] = plain_text(cells.text(column))
+            rows[field] = description(cells.text(column))
         elif field == "image":
             rows[field] = cells.text(column).str.replace(r"(?s)(\||,\s*https?://).*", "")  # the first of several
         elif field in ITEMS and field not in ("item_id", "price"):
@@ -99,7 +108,7 @@ def _item_fields(cells: Cells, columns: dict[str, str]) -> dict[str, pl.Series]:
 
 
 def _variant_fields(cells: Cells, columns: dict[str, str]) -> dict[str, pl.Series]:
-    rows = {field: cells.id(columns[field]) for field in ("sku", "size") if field in columns}
+    rows: dict[str, pl.Series] = {field: cells.id(columns[field]) for field in ("sku", "size") if field in columns}
     if "sizes" in columns and "size" not in columns:
         rows["sizes"] = cells.text(columns["sizes"])
     if "stock" in columns:

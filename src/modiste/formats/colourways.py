@@ -1,14 +1,14 @@
 """Variants folded into colourways, and colourways into styles."""
 
-import html
-import re
+from datetime import UTC, datetime
 
 import polars as pl
 
-from modiste.formats.cells import per_value
 from modiste.formats.source import Frames
 from modiste.formats.table import ROW
 
+COLOUR_OPTION = r"(?i)colou?r|^(farbe|couleur|colore|kleur|cor|färg|farve|색상|컬러|색|カラー|色|颜色)$"
+SIZE_OPTION = r"(?i)size|^(größe|grösse|taille|pointure|talla|taglia|maat|tamanho|storlek|사이즈|サイズ|尺码)$"
 VARIANT_FIELDS = ("sku", "size", "stock")
 
 
@@ -54,25 +54,18 @@ def summed(stock: pl.DataFrame) -> pl.DataFrame:
     return stock.group_by(keys, maintain_order=True).agg(**{k: v for k, v in merged.items() if k in stock.columns})
 
 
-def plain_text(cells: pl.Series) -> pl.Series:
-    """HTML as the words that a reader sees. Text with no markup stays as it is."""
-    marked = cells.str.contains(r"</?[a-zA-Z][a-zA-Z0-9]*(\s[^<>]*)?/?>|<!--|&#?\w+;").fill_null(False)
-    if not marked.any():
-        return cells
-    text = (
-        cells.set(~marked, None)
-        .str.replace_all(r"(?is)<!--.*?(-->|$)|<script\b.*?(</script>|$)|<style\b.*?(</style>|$)", " ")
-        .str.replace_all(r"(?i)</?(a|b|i|u|em|strong|span|font|sup|sub)(\s[^<>]*)?>", "")
-        .str.replace_all(r"</?[a-zA-Z!?][^<>]*>", " ")
-    )
-    return per_value(text, _unescaped, pl.String).zip_with(marked, cells)
+def option(pairs: list[tuple[pl.Expr, pl.Expr]], pattern: str) -> pl.Expr:
+    """The value of the first option whose name fits."""
+    return pl.coalesce(pl.lit(None, pl.String), *(pl.when(name.str.contains(pattern)).then(v) for name, v in pairs))
 
 
-def _unescaped(text: str) -> str | None:
-    return " ".join(html.unescape(re.sub(r"&#\d{9,};?", " ", text)).split()) or None
+def audience(gender: pl.Expr, age_group: pl.Expr) -> pl.Expr:
+    """Google's gender and age group as one word. A girl's dress is for children before it is for women."""
+    young = age_group.str.to_lowercase().is_in(["newborn", "infant", "toddler", "kids"])
+    return pl.when(young).then(pl.lit("kids")).otherwise(gender.str.to_lowercase())
 
 
-def bar_separated(cells: pl.Expr) -> pl.Expr:
-    """A cell of values between commas as an attribute with several values. WooCommerce writes a comma as `\\,`."""
-    values = cells.str.replace_all(r"\,", "\0", literal=True).str.replace_all(r"\s*,[\s,]*", "|")
-    return values.str.replace_all("\0", ",", literal=True).str.strip_chars("|").replace("", None)
+def price_today(regular: pl.Series, sale: pl.Series, start: pl.Series, end: pl.Series) -> pl.Series:
+    now = datetime.now(UTC)
+    not_now = ((start > now) | (end < now) | (sale == 0)).fill_null(False)
+    return sale.set(not_now, None).fill_null(regular)

@@ -17,8 +17,8 @@ _VARIANT = {
     "sku": _SKU,
     "size": "size_name variant_size",
     "sizes": "available_sizes sizes_available",
-    "stock": "stock_quantity stock_qty stock_level inventory inventory_quantity inventory_qty quantity_available "
-    "available_quantity units_in_stock | quantity qty | in_stock available availability | on_hand stock_on_hand",
+    "stock": "stock_quantity stock_qty stock_level inventory inventory_quantity inventory_qty variant_inventory_qty "
+    "quantity_available available_quantity units_in_stock | quantity qty | in_stock available availability | on_hand stock_on_hand",
     "price": _PRICE,
     "sale_price": "special_price discounted_price",
 }
@@ -138,6 +138,11 @@ def kind_of(source: Source, columns: Collection[str]) -> Kind:
     ):
         return "outfits"
     if "user_id" in found["events"] or _has_orders(source, columns):
+        if not found["events"] & {"item_id", "sku", "item_name"}:
+            raise source.error(
+                f"names shoppers or orders but no item, among {listed(columns)}. If it is a list of customers, leave "
+                "it out: nothing about a shopper is stored. Otherwise name the item with --map item_id=COLUMN"
+            )
         return "events"
     if "vector" in found["vectors"] or dimensions(columns):
         return "vectors" if len(items) <= 1 else "items"
@@ -162,6 +167,13 @@ def kind_of(source: Source, columns: Collection[str]) -> Kind:
             "Name it with --map user_id=COLUMN, or pass --kind items"
         )
     return "items"
+
+
+def names_an_item(source: Source, columns: Collection[str]) -> bool:
+    fields = {field for kind in FIELDS for field in _candidates(source, columns, kind)}
+    return bool(fields & {"item_id", "sku", "handle", "items", "outfit_id", "order_id", "conversation_id"}) or (
+        "lineitem_name" in columns or fields >= {"user_id", "item_name"}
+    )
 
 
 def listed(columns: Collection[str]) -> str:

@@ -5,14 +5,14 @@ import io
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain, islice
 from typing import IO
 
 import polars as pl
 
 from modiste.formats.export import unescaped
-from modiste.formats.research import rating_columns
+from modiste.formats.ratings import rating_columns
 from modiste.formats.source import MAX_LINE, BadRow, Source
 from modiste.formats.table import HEADER_SEARCH_ROWS, ROW, Table, column_names, find_header, header_score, sheet_table
 
@@ -27,8 +27,8 @@ class _Layout:
     quoted: bool = True
 
     def split(self, lines: Iterable[str], *, strict: bool = True) -> Iterator[list[str]]:
-        quoting = csv.QUOTE_MINIMAL if self.quoted else csv.QUOTE_NONE
-        return csv.reader(lines, delimiter=self.separator, quoting=quoting, skipinitialspace=True, strict=strict)
+        quote = '"' if self.quoted else None
+        return csv.reader(lines, delimiter=self.separator, quotechar=quote, skipinitialspace=True, strict=strict)
 
 
 def delimited_table(source: Source) -> Table:
@@ -49,7 +49,8 @@ def delimited_table(source: Source) -> Table:
             names, skip = ratings + names[len(cells) :], header
     if layout.separator == " " and names[-1] == "words":  # Epinions ends each line with the review, unquoted
         return sheet_table(source, names[:-1], _batches(source, _Layout(" ", False), names[:-1], skip, loose=True))
-    return sheet_table(source, names, _batches(source, layout, names, skip))
+    table = sheet_table(source, names, _batches(source, layout, names, skip))
+    return replace(table, headings=dict(zip(names, rows[header], strict=False)))
 
 
 def _numbered(source: Source, header: list[str]) -> bool:
@@ -78,8 +79,8 @@ def _sniff(source: Source, sample: str) -> tuple[_Layout, list[list[str]]]:
         return header_score(source, header), len(header) > 1 and not spaces, len(header)
 
     layout = max(map(_Layout, _SEPARATORS), key=merit)
-    # Feeds with tabs often leave quotes as they are: "Best" shirt.
-    if layout.separator == "\t" and re.search(r'(?m)(^|\t)"[^"\t\n]*"[^"\t\n]', sample):
+    # RecBole's files, and many feeds with tabs, leave quotes as they are: "Best" shirt.
+    if layout.separator == "\t" and re.search(r'(?m)\A[^\n"]*:token\b|(^|\t)"[^"\t\n]*"[^"\t\n]', sample):
         layout = _Layout("\t", quoted=False)
     return layout, first_rows(layout)
 

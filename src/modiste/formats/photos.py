@@ -58,9 +58,9 @@ class PhotoSource:
             parts = _parts(path)[-8:]
             for start in range(len(parts)):
                 # Several matches, as of a/front.jpg and b/front.jpg, are photos of other items.
-                if len(names := self._by_ending.get("/".join(parts[start:]), ())) == 1:
+                if len(names := self._by_ending.get("/".join(parts[start:]), [])) == 1:
                     return names[0]
-            if parts and len(names := self._by_stem.get(parts[-1], ())) == 1:
+            if parts and len(names := self._by_stem.get(parts[-1], [])) == 1:
                 return names[0]
         names = self._by_stem.get(_folded(item_id), [])
         return next((name for name in names if PurePosixPath(name).stem == item_id), names[0] if names else None)

@@ -2,14 +2,22 @@
 
 import polars as pl
 
+from modiste.formats.catalog import read_stock
 from modiste.formats.cells import Cells
-from modiste.formats.colourways import bar_separated, colourway_id, folded, plain_text, style_from_title, summed
+from modiste.formats.colourways import (
+    COLOUR_OPTION,
+    SIZE_OPTION,
+    audience,
+    colourway_id,
+    folded,
+    option,
+    style_from_title,
+    summed,
+)
 from modiste.formats.columns import plain_name
+from modiste.formats.prose import bar_separated, description
 from modiste.formats.source import Frames, Reading
 from modiste.formats.table import Table
-
-COLOUR_OPTION = r"(?i)colou?r|^(farbe|couleur|colore|kleur|cor|färg|farve|색상|컬러|색|カラー|色|颜色)$"
-SIZE_OPTION = r"(?i)size|^(größe|grösse|taille|pointure|talla|taglia|maat|tamanho|storlek|사이즈|サイズ|尺码)$"
 
 # Each field's column under the old header and under the new.
 _PRODUCT_COLUMNS = {
@@ -55,23 +63,14 @@ _ORDER_COLUMNS = (
 def recognise_shopify(table: Table) -> Reading | None:
     if table.has("name", "lineitem_name"):
         return Reading("Shopify orders", "events", _orders(table))
-    if table.has("handle", "sku", "option1_value") and not {"price", "variant_price", "vendor"} & {*table.columns}:
+    if table.has("handle", "sku", "option1_value") and {"coo", "hs_code", "location"} & {*table.columns}:
         return Reading("Shopify inventory", "stock", _inventory(table))
+    if table.has("handle", "variant_sku") and not {"title", "option1_value"} & {*table.columns}:
+        return Reading("table of stock", "stock", _by_sku(table))
     marks = {"option1_value", "variant_sku", "variant_price", "body_html"}
     if {"handle", "url_handle"} & {*table.columns} and marks & {*table.columns} and not table.has("item_id"):
         return Reading("Shopify products", "items", _products(table))
     return None
-
-
-def audience(gender: pl.Expr, age_group: pl.Expr) -> pl.Expr:
-    """Google's gender and age group as one word. A girl's dress is for children before it is for women."""
-    young = age_group.str.to_lowercase().is_in(["newborn", "infant", "toddler", "kids"])
-    return pl.when(young).then(pl.lit("kids")).otherwise(gender.str.to_lowercase())
-
-
-def option(pairs: list[tuple[pl.Expr, pl.Expr]], pattern: str) -> pl.Expr:
-    """The value of the first option whose name fits."""
-    return pl.coalesce(pl.lit(None, pl.String), *(pl.when(name.str.contains(pattern)).then(v) for name, v in pairs))
 
 
 def _sku(cells: Cells, column: str | None) -> pl.Series:
@@ -101,7 +100,8 @@ def _products(table: Table) -> Frames:
     rows |= {f"meta_{name}": cells.text(column).str.replace_all(r"\s*;\s*", "|") for name, column in metafields.items()}
     rows |= {
         "handle": cells.require(cells.id(found["handle"]), "handle"),
-        "description": plain_text(rows["description"]),
+        "description": description(rows["description"]),
+        "tags": bar_separated(rows["tags"]),
         "sku": _sku(cells, found["sku"]),
         "price": cells.price(found["price"]),
         "quantity": cells.whole(found["quantity"]),
@@ -142,7 +142,7 @@ def _products(table: Table) -> Frames:
             ["image", "variant_image"],
         ),
         "hidden": ((inactive | ~pl.col("published") | pl.col("gift_card")).fill_null(False), ["status", "published"]),
-        "tags": (bar_separated(pl.col("tags")), ["tags"]),
+        "tags": (pl.col("tags"), ["tags"]),
         "taxonomy": (pl.coalesce("taxonomy", "google_category"), ["taxonomy", "google_category"]),
         "sku": (pl.col("sku"), ["sku"]),
         "stock": (pl.when(~untracked).then("quantity"), ["quantity"]),
@@ -153,10 +153,20 @@ def _products(table: Table) -> Frames:
     if variants["material"].count():
         columns["material"] = pl.col("material").drop_nulls().unique(maintain_order=True).str.join("|").over("item_id")
         columns["material"] = columns["material"].replace("", None)
-    columns |= {f"meta_{name}": pl.col(f"meta_{name}") for name in metafields}
+    # These two list the values of all the product's variants, which would make a red item green as well.
+    columns |= {f"meta_{name}": pl.col(f"meta_{name}") for name in metafields if name not in ("color", "size")}
+    if "color" in metafields:
+        columns["colour"] = pl.coalesce("colour", pl.col("meta_color").str.replace_all("|", "/", literal=True))
     if not found["quantity"]:
         table.source.remark("has no stock counts, as when a shop has several locations. Add the inventory export.")
     yield from folded(variants.select("item_id", "handle", **columns))
+
+
+def _by_sku(table: Table) -> Frames:
+    """A cut of the export that does not say each variant's colour, and so can name it only by its SKU."""
+    batch = table.whole().drop("handle")
+    batch = batch.with_columns(variant_sku=_sku(Cells(table.source, batch), "variant_sku")).drop_nulls("variant_sku")
+    yield from read_stock(Table(table.source, batch.columns[1:], iter([batch])))
 
 
 def _inventory(table: Table) -> Frames:

@@ -45,16 +45,21 @@ class Source:
     options: ReadOptions
     notes: ReadNotes
     bad_rows: IO[bytes] | None = None
+    sheet: str | None = None
     typed: bool = False  # the format stores numbers as numbers, so 1.234 cannot mean a thousand
     # What the file's own values have shown so far, which holds for its later parts.
     date_order: DateOrder | None = None
     decimal_marks: dict[str, DecimalMark] = field(default_factory=dict)
 
+    @property
+    def place(self) -> str:
+        return self.name if self.sheet is None else f"{self.name}, sheet {self.sheet}"
+
     def error(self, cause: str, row: int | None = None) -> BadFileError:
-        return BadFileError(self.name, cause, row=row)
+        return BadFileError(self.place, cause, row=row)
 
     def remark(self, text: str) -> None:
-        if (remark := f"{self.name}: {text}") not in self.notes.remarks:
+        if (remark := f"{self.place}: {text}") not in self.notes.remarks:
             self.notes.remarks.append(remark)
 
     def reject(self, rows: list[BadRow]) -> None:
@@ -63,7 +68,7 @@ class Source:
             return
         if self.bad_rows is None:
             raise self.error(rows[0][1], rows[0][0])
-        listed = [(self.name, row, cause, json.dumps(held, default=str)) for row, cause, held in rows]
+        listed = [(self.place, row, cause, json.dumps(held, default=str)) for row, cause, held in rows]
         frame = pl.DataFrame(listed, ["file", "row", "cause", "content"], orient="row")
         write_table(frame, self.bad_rows, header=not self.notes.bad_rows)
         self.notes.bad_rows += len(rows)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import polars as pl
 
@@ -25,6 +25,7 @@ class Table:
     source: Source
     columns: list[str]
     batches: Iterator[pl.DataFrame]
+    headings: dict[str, str] = field(default_factory=dict)  # as a text file wrote them, by plain name
 
     def has(self, *names: str) -> bool:
         return set(names) <= set(self.columns)
