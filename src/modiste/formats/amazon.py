@@ -10,6 +10,7 @@ import polars as pl
 from modiste.formats.activity import read_events
 from modiste.formats.catalog import read_items_in_batches
 from modiste.formats.columns import plain_name
+from modiste.formats.prose import unescaped
 from modiste.formats.records import Record, Records, leaves, records_table
 from modiste.formats.source import Frames, Reading, Source
 
@@ -60,10 +61,10 @@ def _product(record: Record) -> Record:
     price = re.match(r"(?:from )?\$?(\d[\d,]{0,9}(?:\.\d+)?)(?: - |$)", " ".join(leaves(record.get("price"))))
     return {
         "item_id": _either(record, "parent_asin", "asin"),
-        "title": None if title.startswith("var ") else title,
+        "title": None if title.startswith("var ") else unescaped(title),
         "description": " ".join([*leaves(record.get("description")), *features]),
-        "category": path[-1] if path else None,
-        "tags": list(dict.fromkeys(name for name in leaves(paths) if name not in features)),
+        "category": unescaped(path[-1]) if path else None,
+        "tags": list(dict.fromkeys(unescaped(name) for name in leaves(paths) if name not in features)),
         "brand": _either(record, "brand", "store"),
         "price": price and price[1].replace(",", ""),
         "currency": price and "USD",

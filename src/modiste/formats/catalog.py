@@ -76,9 +76,8 @@ def read_stock(table: Table) -> Frames:
     remark_unused(source, batch.columns, [*columns.values(), *_size_columns(batch)])
     stock = _by_size(cells, rows)
     keys = [name for name in ("item_id", "sku", "size", "location") if name in stock.columns]
-    if "updated_at" in columns:
-        stock = stock.sort("updated_at", maintain_order=True)
-    latest = stock.unique(keys, keep="last", maintain_order=True)
+    by_time = stock.with_row_index(ROW).sort(*({"updated_at"} & columns.keys()), ROW)
+    latest = by_time.unique(keys, keep="last").sort(ROW)
     if len(latest) < len(stock):
         source.remark(f"{len(stock) - len(latest):,} rows are followed by a later one for the same SKU, which counts.")
     yield "stock", summed(latest)

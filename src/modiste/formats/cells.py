@@ -11,7 +11,7 @@ import polars as pl
 from modiste.formats.numbers import MAX_NUMBER, read_number
 from modiste.formats.source import Source
 from modiste.formats.table import ROW, as_text
-from modiste.formats.times import DAY, machine_times, read_clock, read_day, split_times
+from modiste.formats.times import EARLIEST, LATEST, machine_times, read_clock, read_day, split_times
 from modiste.tables import TIME
 
 MAX_ID = 255  # characters
@@ -117,7 +117,7 @@ class Cells:
     def time(self, column: str | None, cells: pl.Series | None = None) -> pl.Series:
         if cells is None and column in self.batch.columns and self.batch[column].dtype in (pl.Datetime, pl.Date):
             times = self.batch[column].dt.epoch("us")
-            self.refuse(~times.is_between(-25_567 * DAY, 84_006 * DAY), None, f"{column} is not from 1900 to 2199.")
+            self.refuse(~times.is_between(EARLIEST, LATEST), None, f"{column} is not from 1900 to 2199.")
             return times.cast(TIME)
         cells = self._given(self.text(column) if cells is None else cells)
         times = machine_times(cells)

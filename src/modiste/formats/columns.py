@@ -6,7 +6,7 @@ from collections.abc import Collection
 from functools import lru_cache
 
 from modiste.formats.source import Source
-from modiste.tables import Kind
+from modiste.tables import ITEMS, Kind
 
 # The usual names of each field. Our own name comes first, then each group between bars; two of one group are a doubt.
 _ITEM_ID = "product_id article_id itemid productid parent_asin | item_code product_code item_number item_no "
@@ -18,7 +18,8 @@ _VARIANT = {
     "size": "size_name variant_size",
     "sizes": "available_sizes sizes_available",
     "stock": "stock_quantity stock_qty stock_level inventory inventory_quantity inventory_qty variant_inventory_qty "
-    "quantity_available available_quantity units_in_stock | quantity qty | in_stock available availability | on_hand stock_on_hand",
+    "quantity_available available_quantity units_in_stock | quantity qty | available | on_hand stock_on_hand "
+    "| in_stock availability",
     "price": _PRICE,
     "sale_price": "special_price discounted_price",
 }
@@ -71,8 +72,8 @@ _NAMES: dict[Kind, dict[str, str]] = {
         "item_name": "product_name product_title item_title",
         "kind": "event_type event_name event_kind interaction_type | event action interaction behavior behaviour "
         "| type",
-        "timestamp": "datetime date_time event_time order_date purchase_date transaction_date invoice_date ordered_at "
-        "order_time event_date unix_review_time t_dat | created_at date | time ts",
+        "timestamp": "datetime date_time order_date purchase_date transaction_date invoice_date ordered_at "
+        "event_date unix_review_time t_dat | order_time event_time | created_at date | time ts",
         "position": "sequence seq",
         "event_id": "line_id line_item_id order_line_id",
         "order_id": "order_number order_no orderid | transaction_id invoice_no invoice_number invoice_id basket_id "
@@ -119,6 +120,11 @@ def match_columns(source: Source, columns: Collection[str], kind: Kind) -> dict[
     return matched
 
 
+def is_our_catalog(columns: Collection[str]) -> bool:
+    """In a catalog that modiste wrote, every further column is an attribute, even one named `type` or `quantity`."""
+    return all(name in columns for name in ITEMS)
+
+
 def dimensions(columns: Collection[str]) -> list[str]:
     """The columns of a vector that is spread over many, in order: `0, 1, ...` or `dim_1, dim_2, ...`."""
     numbered = sorted((int(match[1]), name) for name in columns if (match := _DIMENSION.fullmatch(name[:40])))
@@ -129,10 +135,14 @@ def dimensions(columns: Collection[str]) -> list[str]:
 def kind_of(source: Source, columns: Collection[str]) -> Kind:
     if source.options.kind:
         return source.options.kind
+    if is_our_catalog(columns):
+        return "items"
     found = {kind: _candidates(source, columns, kind).keys() for kind in FIELDS}
     items = found["items"]
     if found["turns"] >= {"conversation_id", "speaker"}:
         return "turns"
+    if {"look", "outfit"} & {*columns} and "outfit_id" not in source.options.columns and items & {"price", "category"}:
+        raise source.error("could be a catalog or a list of outfits. Say which with --kind items or --kind outfits")
     if "outfit_id" in found["outfits"] or (
         "items" in found["outfits"] and not found["events"] & {"user_id", "order_id"}
     ):
@@ -194,11 +204,12 @@ def _candidates(source: Source, columns: Collection[str], kind: Kind) -> dict[st
         if column not in given.values():
             free.setdefault(bare_name(column), []).append(column)
     found = {}
+    exact = is_our_catalog(columns)
     for field, groups in FIELDS[kind].items():
         if given.get(field) in columns:
             found[field] = [given[field]]
         elif given.get(field) != "":
-            for group in groups:
+            for group in groups[:1] if exact else groups:
                 if names := [column for name in group for column in free.get(name, ())]:
                     found[field] = names
                     break

@@ -68,7 +68,7 @@ def _sniff(source: Source, sample: str) -> tuple[_Layout, list[list[str]]]:
 
     def first_rows(layout: _Layout) -> list[list[str]]:
         rows = list(islice(layout.split(io.StringIO(sample), strict=False), HEADER_SEARCH_ROWS))
-        return [[] if row and re.match(r"sep=|[#%] ", row[0]) else row for row in rows]
+        return [[] if re.match(r"sep=|[#%] ", layout.separator.join(row)) else row for row in rows]
 
     def merit(layout: _Layout) -> tuple[int, bool, int]:
         rows = first_rows(layout)

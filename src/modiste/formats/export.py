@@ -47,7 +47,7 @@ def _escaped(cells: pl.Series) -> pl.Series:
 def _without_binary(column: pl.Series) -> pl.Series:
     if column.dtype != pl.Binary:
         return column
-    return pl.Series(column.name, [np.frombuffer(vector, "<f4") for vector in column], pl.List(pl.Float32))
+    return pl.Series(column.name, [pl.Series(np.frombuffer(vector, "<f4")) for vector in column], pl.List(pl.Float32))
 
 
 def _as_cells(column: pl.Series) -> pl.Series:

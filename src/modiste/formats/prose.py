@@ -43,11 +43,11 @@ def _without_markup(cells: pl.Series) -> pl.Series:
             .str.replace_all(r"</?[a-zA-Z!?][^<>]*>|\\n", _BLOCK_END)
             .str.replace_all(r"\s+", " ")
         )
-        cells = per_value(text, _unescaped, pl.String).zip_with(marked, cells)
+        cells = per_value(text, unescaped, pl.String).zip_with(marked, cells)
     return cells
 
 
-def _unescaped(text: str) -> str:
+def unescaped(text: str) -> str:
     return html.unescape(re.sub(r"&#\d{9,};?", " ", text))
 
 

@@ -9,7 +9,7 @@ from modiste.formats.activity import read_events, read_outfits, read_turns, read
 from modiste.formats.amazon import recognise_amazon, recognise_image_features
 from modiste.formats.archives import archive_tables
 from modiste.formats.catalog import read_items, read_stock
-from modiste.formats.columns import kind_of, names_an_item
+from modiste.formats.columns import is_our_catalog, kind_of, names_an_item
 from modiste.formats.delimited import delimited_table
 from modiste.formats.fascode import recognise_fascode
 from modiste.formats.merchant import merchant_feed, recognise_merchant, xml_table
@@ -96,7 +96,7 @@ def _text_contents(source: Source) -> Reading | list[Table]:
 
 
 def _reading(table: Table) -> Reading:
-    for layout in _LAYOUTS:
+    for layout in () if is_our_catalog(table.columns) else _LAYOUTS:
         if reading := layout(table):
             return reading
     kind = kind_of(table.source, table.columns)

@@ -149,6 +149,8 @@ def flattened(record: Record, prefix: str = "", depth: int = 0) -> dict[str, Cel
         elif isinstance(value, Mapping):
             cells = flattened(value, "" if name == "attributes" else f"{name}_", depth + 1) | cells
         elif isinstance(value, list | tuple | set | np.ndarray) and name:
+            if name in ("id", "item_id", "user_id", "order_id", "sku"):
+                raise ValueError(f"{name} is a list. Give one record for each value.")
             cells[name] = list(leaves(value, depth))
         elif name:
             cells[name] = _text(value)

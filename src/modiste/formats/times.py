@@ -11,6 +11,7 @@ from modiste.tables import TIME
 
 DAY = 86_400_000_000  # microseconds
 _EPOCH = date(1970, 1, 1)
+EARLIEST, LATEST = ((date(year, 1, 1) - _EPOCH).days * DAY for year in (1900, 2200))
 _SPREADSHEET_EPOCH = (date(1899, 12, 30) - _EPOCH).days
 _MONTHS = "january february march april may june july august september october november december"
 _ISO = tuple(f"%Y-%m-%d{gap}%H:%M:%S{end}" for gap in "T " for end in ("", "Z", "%.f", "%.f%#z", " %z"))
@@ -28,7 +29,7 @@ def machine_times(cells: pl.Series) -> pl.Series:
     for layout in ("%Y-%m-%d", *_ISO) if first.str.contains(r"^\d{4}-").any() else ():
         if not first.str.strptime(TIME, layout, strict=False).has_nulls():
             times = cells.str.strptime(TIME, layout, strict=False).dt.epoch("us")
-            return times.set((times < _SPREADSHEET_EPOCH * DAY).fill_null(False), None)  # 01-02-24 is not in year 1
+            return times.set(~times.is_between(EARLIEST, LATEST).fill_null(True), None)  # 01-02-24 is not in year 1
     return pl.repeat(None, len(cells), dtype=pl.Int64, eager=True)
 
 
