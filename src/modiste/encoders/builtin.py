@@ -54,4 +54,4 @@ def _grain(grey: Floats) -> Floats:
     height, width = grey.shape
     middle = grey[height // 4 : -height // 4, width // 4 : -width // 4]
     changes = [np.abs(cloth[step:] - cloth[:-step]).mean() for cloth in (middle, middle.T) for step in (1, 2, 4, 8)]
-    return 0.12 * np.log1p(changes, dtype=np.float32)
+    return np.array(0.12 * np.log1p(changes), np.float32)

@@ -1,0 +1,155 @@
+"""The compatibility model, and the scores that it gives."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal
+
+import numpy as np
+
+from modiste.content import Content, Floats, Numbers
+from modiste.encoders.colour import COLOUR_NAMES
+from modiste.encoders.vectors import principal_directions, unit_rows
+from modiste.language import Traits
+from modiste.outfits.features import Features, Items
+from modiste.outfits.graph import Graph
+from modiste.outfits.matcher import Evidence, EvidenceKind
+from modiste.outfits.network import Network
+from modiste.outfits.signals import NAMES, between, make_signals
+from modiste.outfits.weighing import Reranker, summarise
+
+Source = Literal["outfits", "outfits and baskets", "baskets", "coherence"]
+
+_CHUNK = 20_000
+_WEAKEST_EVIDENCE = 0.2  # in log odds
+_TOLD_BY: dict[EvidenceKind, tuple[str, ...]] = {
+    "company": ("company", "same company", "two steps", "three steps"),
+    "style": ("style",),
+    "look": ("look",),
+    "words": ("words",),
+    "colours": ("colour", "harmony"),
+    "season": ("season",),
+}
+
+
+@dataclass(frozen=True)
+class Compatibility:
+    source: Source  # what it learnt from
+    group_count: int  # how many outfits and baskets
+    features: Features
+    tower: Network | None  # None with too few groups
+    styles: Floats  # the tower's vector for each item known at training
+    counts: Numbers  # how many groups hold each
+    graph: Graph
+    weights: Floats  # one for each of signals.NAMES
+    usual: Floats  # each signal's mean over random pairs, which therefore score 0
+    reranker: Reranker | None
+
+    def over(self, content: Content, traits: Traits, changed: Sequence[int] = ()) -> "LearntMatcher":
+        """A matcher for today's catalog. It may have grown since training, and `changed` items may have been edited."""
+        items, known = Items(content, traits), len(self.styles)
+        fresh = np.union1d(changed, np.arange(known, len(items))).astype(np.int32)
+        styles = self.styles
+        if len(fresh):
+            styles = np.pad(styles, ((0, len(items) - known), (0, 0)))
+            styles[fresh] = styles_of(items.take(fresh), self.features, self.tower)
+        return LearntMatcher(self, items, styles)
+
+
+def styles_of(items: Items, features: Features, tower: Network | None) -> Floats:
+    if tower is None:
+        return np.zeros((len(items), 0), np.float32)
+    chunks = np.array_split(np.arange(len(items), dtype=np.int32), 1 + len(items) // _CHUNK)
+    return np.vstack([unit_rows(tower(features.rows(items.take(chunk)))) for chunk in chunks])
+
+
+class LearntMatcher:
+    """A `Matcher` whose scores are log odds against a pair taken at random. Threads may share it."""
+
+    def __init__(self, model: Compatibility, items: Items, styles: Floats) -> None:
+        self._model, self._items, self._styles = model, items, styles
+        self._signals = make_signals(items, model.features, styles, model.graph)
+        self._weighted = [
+            (weight, signal) for weight, signal in zip(model.weights, self._signals, strict=True) if weight
+        ]
+        self._counts = np.pad(model.counts, (0, len(items) - len(model.counts)))
+        self._usual = model.weights @ model.usual
+
+    def scores(self, given: Numbers) -> Floats:
+        scores = np.zeros(len(self._items), np.float32)
+        if not len(given):
+            return scores
+        for weight, signal in self._weighted:
+            scores += weight / len(given) * signal.total(given)
+        return scores - self._usual
+
+    def pair_scores(self, items: Numbers, others: Numbers | None = None) -> Floats:
+        others = items if others is None else others
+        scores = np.full((len(items), len(others)), -self._usual, np.float32)
+        for weight, signal in self._weighted:
+            scores += weight * signal.between(items, others)
+        return scores
+
+    def full_scores(self, given: Numbers, candidates: Numbers) -> Floats:
+        if not len(given):
+            return np.zeros(len(candidates), np.float32)
+        return self._full(between(self._signals, given, candidates), given, candidates)
+
+    def outfit_score(self, items: Numbers) -> float:
+        if len(items) < 2:
+            return 0.0
+        signals, alone = between(self._signals, items, items), np.eye(len(items), dtype=bool)
+        return float(np.mean([self._full(signals[~one][:, one], items[~one], items[one]) for one in alone]))
+
+    def style_vectors(self, items: Numbers) -> Floats:
+        types, means, directions = self._style_space
+        return unit_rows((self._raw_styles(items) - means[types[items]]) @ directions)
+
+    def evidence(self, item: int, given: Numbers) -> list[Evidence]:
+        if not len(given):
+            return []
+        model, signals = self._model, between(self._signals, given, np.array([item]))[:, 0]
+        gains = (signals - model.usual) * model.weights
+        found = []
+        for kind, names in _TOLD_BY.items():
+            gain = gains[:, [NAMES.index(name) for name in names]].sum(axis=1)
+            if gain.max() >= _WEAKEST_EVIDENCE:
+                found.append(self._described(kind, item, int(given[gain.argmax()]), float(gain.max())))
+        together = signals[:, NAMES.index("together")]
+        if together.any():  # the plainest evidence, of which the other signals are echoes
+            best = together.argmax()
+            strength = max([float(gains[best].sum()), *(evidence.strength for evidence in found)])
+            found.insert(0, Evidence("together", int(given[best]), strength, round(float(np.expm1(together[best])))))
+        return sorted(found, key=lambda evidence: -evidence.strength)
+
+    def _full(self, signals: Floats, given: Numbers, candidates: Numbers) -> Floats:
+        scores = signals.mean(axis=0) @ self._model.weights - self._usual
+        if self._model.reranker is None:
+            return scores
+        return scores + self._model.reranker(
+            summarise(signals, given, candidates, self._items.traits.slot, self._counts)
+        )
+
+    def _described(self, kind: EvidenceKind, item: int, other: int, strength: float) -> Evidence:
+        pair = self._items.take(np.array([item, other]))
+        if kind == "words":
+            return Evidence(kind, other, strength, term=int(pair.content.words.toarray().prod(axis=0).argmax()))
+        if kind == "colours":
+            seen = (COLOUR_NAMES[shade] for shade in pair.colours().argmax(axis=1))
+            names = tuple(str(said) or name for said, name in zip(pair.traits.colour, seen, strict=True))
+            return Evidence(kind, other, strength, colours=names)
+        return Evidence(kind, other, strength)
+
+    def _raw_styles(self, items: Numbers) -> Floats:
+        learnt = self._styles.shape[1] and self._model.weights[NAMES.index("style")] > 0.5
+        return self._styles[items] if learnt else self._model.features.rows(self._items.take(items))
+
+    @cached_property
+    def _style_space(self) -> tuple[np.ndarray, Floats, Floats]:
+        """Each item's slot, each slot's mean vector, and the main directions of what is left."""
+        slots = np.unique(self._items.traits.slot, return_inverse=True)[1]
+        sample = np.random.default_rng(0).permutation(len(slots))[:_CHUNK].astype(np.int32)
+        vectors = self._raw_styles(sample)
+        members = slots[sample] == np.arange(slots.max() + 1)[:, None]
+        means = (members @ vectors / (1 + members.sum(axis=1, keepdims=True))).astype(np.float32)
+        return slots, means, principal_directions(vectors - means[slots[sample]], 32)
