@@ -57,3 +57,8 @@ def test_no_records_give_no_parts():
 def test_bad_records(kind, records, message):
     with pytest.raises(ModisteError, match=message):
         read_records(kind, records)
+
+
+def test_nan_is_never_an_id():
+    (part,) = read_records("events", [{"user_id": float("nan"), "order_id": 1.0, "item_id": "a"}])
+    assert part.rows.rows() == [(None, "a", "1")]

@@ -37,6 +37,8 @@ def zipped(name, text):
         CLEAN.replace("\n", ",\n") + ",,,\n\n",
         CLEAN + CLEAN,
         CLEAN + "Total,,1299.5\n",
+        CLEAN.replace(" ", "\u00a0") + "Printed on Monday\n",
+        "```json\n" + json.dumps(RECORDS) + "\n```\n",
         "Stock\n\n# Exported: today\n" + CLEAN,
         "sep=;\nProduct ID;Product Name;PRICE\n007;Linen shirt;49,5\n7;Wool coat;1.250\n",
         'price, title, productId\n"49.50", "Linen shirt", 007\n"1,250", Wool coat, 7\n',
@@ -249,3 +251,20 @@ def test_bad_rows_never_overwrite_another_file(save):
     with pytest.raises(BadFileError, match="Name a new file"):
         list(read_files([path], ReadOptions(skip_bad_rows=path)))
     assert path.read_text() == CLEAN
+
+
+def test_guests_are_not_one_shopper(read):
+    events = read("order_id,customer,item\n1,NULL,a\n2,guest,b\n3,NA,c\n")["events"]
+    assert events["user_id"].to_list() == [None, None, "NA"]
+
+
+def test_a_status_hides_drafts(read):
+    items = read("id,title,status\n1,Tee,Active\n2,Cap,Draft\n3,Belt,New in\n")["items"]
+    assert items["hidden"].to_list() == [False, True, False]
+
+
+def test_impossible_values_in_parquet_name_their_row(read, tmp_path):
+    for column in (pl.Series("price", [1.0, float("nan")]), pl.Series("added", [1, 2**31 - 1]).cast(pl.Date)):
+        pl.DataFrame({"id": ["a", "b"], "title": "Tee"}).with_columns(column).write_parquet(tmp_path / "i.parquet")
+        with pytest.raises(BadFileError, match=f"row 2: {column.name}"):
+            read(tmp_path / "i.parquet")

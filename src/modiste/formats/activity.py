@@ -22,6 +22,7 @@ _KIND_WORDS = {
 _KINDS = {word: kind for kind, words in _KIND_WORDS.items() for word in (kind, *words.split())}
 _SPEAKERS = dict.fromkeys(("shopper", "user", "customer", "us"), "shopper")
 _SPEAKERS |= dict.fromkeys(("stylist", "assistant", "coordinator", "co"), "stylist")
+_NOBODY = ["NULL", "null", "\\N", "N/A", "n/a", "NaN", "-", "guest", "Guest", "GUEST"]
 _CANCELLED = ("cancelled", "canceled", "voided", "void", "failed")
 _RETURNED = ("refunded", "returned")
 
@@ -31,6 +32,8 @@ def read_events(table: Table) -> Frames:
         cells = Cells(table.source, batch)
         columns = _matched(cells, "events", ("item_id", "sku", "item_name"), ("user_id", "order_id"))
         rows = {field: cells.id(columns[field]) for field in columns if field.endswith("_id") or field == "sku"}
+        if rows.keys() >= {"user_id", "order_id"}:  # or all guests would be one shopper
+            rows["user_id"] = rows["user_id"].replace(_NOBODY, None)
         if "item_name" in columns:
             rows["item_name"] = cells.text(columns["item_name"])
         cells.require(_first(rows, "item_id", "sku", "item_name"), "item")

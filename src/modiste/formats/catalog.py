@@ -27,7 +27,15 @@ _SLOT_WORDS = {keyword(slot): slot for slot in SLOTS} | {
     "bags": "bag",
     "accessories": "accessory",
 }
-_SHOWN = TRUTH | {"active": True, "published": True, "draft": False, "archived": False, "inactive": False}
+_SHOWN = TRUTH | {
+    "active": True,
+    "published": True,
+    "publish": True,
+    "draft": False,
+    "archived": False,
+    "inactive": False,
+    "private": False,
+}
 _YES_OR_NO = ("in_stock", "available", "availability")  # columns where 1 may mean yes
 
 
@@ -42,6 +50,10 @@ def read_items(table: Table) -> Frames:
     rows |= _item_fields(cells, columns) | _variant_fields(cells, columns)
     if "price" in columns and "currency" not in columns and (written := cells.currency(columns["price"])).count():
         rows["currency"] = written
+    if "hidden" not in rows and "status" in batch.columns:
+        shown = per_value(cells.text("status"), lambda word: _SHOWN.get(keyword(word)), pl.Boolean)
+        if shown.count():
+            rows["hidden"] = shown.eq_missing(False)
     for name in batch.columns[1:]:
         if name not in columns.values() and name not in _size_columns(batch):
             # A column that bears one of our names and was mapped aside must not pass for that field.

@@ -8,6 +8,7 @@ from typing import Any
 
 import polars as pl
 
+from modiste.formats.columns import bare_name
 from modiste.formats.numbers import MAX_NUMBER, read_number
 from modiste.formats.source import Source
 from modiste.formats.table import ROW, as_text
@@ -69,6 +70,8 @@ class Cells:
 
     def number(self, column: str | None, cells: pl.Series | None = None, *, whole: bool = False) -> pl.Series:
         cells = self._given(self.text(column) if cells is None else cells)
+        if column in self.batch.columns and self.batch[column].dtype.is_float():
+            self.refuse(self.batch[column].is_nan(), None, f"{column} is NaN. Give a number, or leave it empty.")
         values = cells.cast(pl.Int64, strict=False).cast(pl.Float64)
         rest = cells.filter(values.is_null()).drop_nulls().unique(maintain_order=True)
         if len(rest):
@@ -109,10 +112,12 @@ class Cells:
         return values
 
     def currency(self, column: str | None) -> pl.Series:
-        """The currency that is written beside each price."""
+        """The currency that is written beside each price, or in the column's name."""
         cells = self.text(column)
         cells = cells.set(cells.str.contains(r"^[\d.,]*$").fill_null(False), None)
-        return per_value(cells, lambda cell: read_number(cell).currency, pl.String)
+        written = per_value(cells, lambda cell: read_number(cell).currency, pl.String)
+        named = column and column.removeprefix(bare_name(column)).strip("_").upper()
+        return written.fill_null(named) if named else written
 
     def time(self, column: str | None, cells: pl.Series | None = None) -> pl.Series:
         if cells is None and column in self.batch.columns and self.batch[column].dtype in (pl.Datetime, pl.Date):

@@ -89,14 +89,19 @@ FIELDS = {
     for kind, fields in _NAMES.items()
 }
 KNOWN_NAMES = {name for fields in FIELDS.values() for groups in fields.values() for group in groups for name in group}
+MAX_NAME = 200  # characters of a column's name that count
 LETTER_SIZES = ("xxs", "xs", "s", "m", "l", "xl", "xxl", "2xl", "xxxl", "3xl", "4xl")
 _DESCRIPTIVE = ("description", "category", "brand", "colour", "audience", "slot", "link", "image", "hidden", "style_id")
 _DIMENSION = re.compile(r"(?:[a-z]+_?)?(\d+)")
 
 
-@lru_cache(maxsize=4096)
 def plain_name(name: str) -> str:
     """`Product ID`, `productId` and RecBole's `product_id:token` are all `product_id`."""
+    return _plain_name(name[:MAX_NAME])
+
+
+@lru_cache(maxsize=4096)
+def _plain_name(name: str) -> str:
     name = re.sub(r":(token|float)(_seq)?$", "", unicodedata.normalize("NFKC", name).strip(), flags=re.I)
     name = re.sub(r"(?<=[a-z])(?=[A-Z])", "_", name).lower()
     return "_".join("".join(c if unicodedata.category(c)[0] in "LMN" else " " for c in name).split())

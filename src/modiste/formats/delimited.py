@@ -17,6 +17,7 @@ from modiste.formats.source import MAX_LINE, BadRow, Source
 from modiste.formats.table import HEADER_SEARCH_ROWS, ROW, Table, column_names, find_header, header_score, sheet_table
 
 BLOCK = 8_000_000  # characters read at a time: some 250,000 events
+_ZERO_BYTES = "has zero bytes, so it is damaged or in another encoding. Export it again, or try --encoding utf-16-le"
 _SEPARATORS = ",\t;| "
 _CELLS_PER_CHARACTER = 20  # past this, rows are far narrower than their header and would fill memory with nothing
 
@@ -36,7 +37,7 @@ def delimited_table(source: Source) -> Table:
     with source.text() as text:
         sample = text.read(500_000)
     if "\0" in sample:
-        raise source.wrong_encoding(source.options.encoding or "utf-8")
+        raise source.error(_ZERO_BYTES)
     layout, rows = _sniff(source, sample)
     header = find_header(source, rows)
     names, skip = column_names(source, rows[header]), header + 1
@@ -95,7 +96,7 @@ def _batches(
         while block := text.read(BLOCK):
             block += next(source.lines(text), "")
             if "\0" in block:
-                raise source.error("has zero bytes in its text, so it is damaged. Export it again.")
+                raise source.error(_ZERO_BYTES)
             frame = _split_quickly(block, layout, names, row)
             if frame is None:
                 frame, row = _split_carefully(source, block, text, layout, names, row, loose)

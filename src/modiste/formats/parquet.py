@@ -9,6 +9,7 @@ import polars as pl
 from modiste.formats.source import Source
 from modiste.formats.table import PART_ROWS, ROW, Table, column_names, trimmed
 
+_TICKS_A_DAY = {"ms": 86_400e3, "us": 86_400e6, "ns": 86_400e9}
 _VECTOR_ROWS = 10_000
 
 
@@ -38,9 +39,21 @@ def parquet_table(source: Source) -> Table:
                 batch = scan.slice(start, step).select(**usable).collect()
                 if batch.is_empty():
                     return
-                yield trimmed(batch.select(pl.int_range(start + 1, start + 1 + len(batch)).alias(ROW), pl.all()))
+                batch = batch.select(pl.int_range(start + 1, start + 1 + len(batch)).alias(ROW), pl.all())
+                yield trimmed(_with_real_times(source, batch))
 
     return Table(source, list(usable), batches())
+
+
+def _with_real_times(source: Source, batch: pl.DataFrame) -> pl.DataFrame:
+    """Parquet can hold times that no calendar has, and that polars cannot even print."""
+    for column in batch.select(pl.col(pl.Datetime, pl.Date)):
+        ticks = column.to_physical().cast(pl.Float64)
+        days = ticks / _TICKS_A_DAY[column.dtype.time_unit] if isinstance(column.dtype, pl.Datetime) else ticks
+        if (unreal := ~days.is_between(-719_162, 2_932_896)).any():
+            cause = f"{column.name} is not in the years 1 to 9999. Check its unit."
+            raise source.error(cause, batch[ROW].filter(unreal)[0])
+    return batch
 
 
 @contextmanager

@@ -1,6 +1,7 @@
 """Which format a file is in, by what it holds."""
 
 import codecs
+import re
 from collections.abc import Callable
 from itertools import chain
 from pathlib import Path
@@ -15,7 +16,7 @@ from modiste.formats.fascode import recognise_fascode
 from modiste.formats.merchant import merchant_feed, recognise_merchant, xml_table
 from modiste.formats.parquet import parquet_table
 from modiste.formats.polyvore import recognise_polyvore, refuse_polyvore_text
-from modiste.formats.records import json_records, records_table
+from modiste.formats.records import json_records, records_table, without_preamble
 from modiste.formats.research import recognise_hm, recognise_recbole
 from modiste.formats.shopify import recognise_shopify
 from modiste.formats.source import Frames, Reading, Source
@@ -69,6 +70,8 @@ def _contents(source: Source) -> Reading | list[Table]:
     for mark, cause in _NOT_TABLES.items():
         if head.startswith(mark):
             raise source.error(cause)
+    if head[257:263] in (b"ustar\0", b"ustar ") and b"\0" in head[:100]:
+        raise source.error("is a tar archive. Unpack it and name the files.")
     if head.startswith(b"PAR1"):
         return [parquet_table(source)]
     if head.startswith(b"PK\x03\x04"):
@@ -84,7 +87,7 @@ def _text_contents(source: Source) -> Reading | list[Table]:
         start = text.read(100_000).lstrip()
     if not start:
         raise source.error("is empty. Export it again.")
-    if not start.startswith(("{", "[")):
+    if not re.match(r"\{|\[\s*[{\[\]]", without_preamble(start)):
         refuse_polyvore_text(source, start)
         return [delimited_table(source)]
     records = json_records(source)

@@ -3,6 +3,7 @@
 import ast
 import json
 import math
+import re
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from datetime import date
@@ -23,6 +24,8 @@ MAX_DOCUMENT = 500_000_000  # characters of JSON that is not one record to a lin
 MAX_DEPTH = 16
 MAX_KEYS = 500
 KEY = "id"  # where a record's key goes, in a document that is an object of records
+_NOT_DATA = ("#", "//", "```")
+_AMOUNTS = ("price", "stock", "quantity")
 _BATCH_ROWS = 50_000
 _BATCH_VALUES = 2_000_000
 
@@ -31,18 +34,25 @@ Records = Iterator[tuple[int, Record]]  # each with its row
 Cell = str | list[str] | None
 
 # Numbers stay as they were written, so that a long id loses no digit.
-_decode = json.JSONDecoder(parse_int=str, parse_float=str, parse_constant=str, strict=False).decode
+_decode = json.JSONDecoder(parse_int=str, parse_float=str, parse_constant=float, strict=False).decode
 _ID_NAMES = {
     name for kind in FIELDS.values() for key in ("item_id", "outfit_id") for g in kind.get(key, ()) for name in g
 }
 
 
+def without_preamble(text: str) -> str:
+    """The text from its first line that is not blank, a comment, or the fence of a pasted block of code."""
+    return re.sub(rf"\A(?:\s++|(?:{'|'.join(_NOT_DATA)}).*+)++", "", text)
+
+
 def json_records(source: Source) -> Records:
     """The records of JSON Lines, of lines of Python literals, or of one JSON document."""
     with source.text() as text:
-        head = text.read(MAX_LINE).lstrip()
+        head = without_preamble(text.read(MAX_LINE))
     first, _, rest = head.partition("\n")
-    by_line = first.startswith("{'") or (first.startswith("{") and len(first) > 2 and rest.lstrip().startswith("{"))
+    by_line = first.startswith("{'") or (
+        first.startswith("{") and len(first) > 2 and rest.lstrip().startswith(("{", *_NOT_DATA))
+    )
     by_line &= not first.rstrip().endswith("[")
     del head, first, rest
     for row, record in _line_values(source) if by_line else enumerate(_document_values(source), 1):
@@ -55,7 +65,7 @@ def json_records(source: Source) -> Records:
 def _line_values(source: Source) -> Iterator[tuple[int, object]]:
     with source.text() as text:
         for row, line in enumerate(source.lines(text), 1):
-            if not (line := line.strip()):
+            if not (line := line.strip()) or line.startswith(_NOT_DATA):
                 continue
             try:
                 value = _literal(line) if line.startswith("{'") else _decode(line)
@@ -79,7 +89,7 @@ def _document_values(source: Source) -> Iterable[object]:
         if text.read(1):
             raise source.error(f"is over the limit of {MAX_DOCUMENT:,} characters. Write one record to a line.")
         try:
-            document = _decode(content)
+            document = _decode(without_preamble(content).rstrip("` \n"))
         except json.JSONDecodeError as error:
             raise source.error(f"is not valid JSON ({error.msg}, column {error.colno}).", error.lineno) from error
     if isinstance(document, list):
@@ -152,8 +162,11 @@ def flattened(record: Record, prefix: str = "", depth: int = 0) -> dict[str, Cel
             if name in ("id", "item_id", "user_id", "order_id", "sku"):
                 raise ValueError(f"{name} is a list. Give one record for each value.")
             cells[name] = list(leaves(value, depth))
+        elif isinstance(value, float) and math.isnan(value) and name not in _AMOUNTS:
+            cells[name] = None  # how pandas leaves a text empty
         elif name:
             cells[name] = _text(value)
+    cells.pop("", None)
     return cells
 
 

@@ -111,12 +111,8 @@ class Source:
                     stream.read(3)
                 yield io.TextIOWrapper(stream, encoding)
         except UnicodeError as error:
-            raise self.wrong_encoding(encoding) from error
-
-    def wrong_encoding(self, encoding: str) -> BadFileError:
-        return self.error(
-            f"is not {encoding} text. Name its encoding with --encoding (such as utf-8, cp1252, cp949 or utf-16)."
-        )
+            cure = "Name its encoding with --encoding (such as utf-8, cp1252, cp949 or utf-16)."
+            raise self.error(f"is not {encoding} text. {cure}") from error
 
     def lines(self, text: IO[str]) -> Iterator[str]:
         while line := text.readline(MAX_LINE):

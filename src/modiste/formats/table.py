@@ -58,14 +58,14 @@ def as_text(column: pl.Series) -> pl.Series:
 
 def trimmed(frame: pl.DataFrame) -> pl.DataFrame:
     """Without space around cells, and without empty rows."""
-    text = pl.col(pl.String).str.strip_chars().str.strip_chars("\u200b\ufeff")
-    frame = frame.with_columns(pl.when(text != "").then(text))
+    frame = frame.with_columns(pl.col(pl.String).str.replace_many(["\u00a0", "\u200b", "\ufeff"], [" ", "", ""]))
+    frame = frame.with_columns(pl.col(pl.String).str.strip_chars().replace("", None))
     return frame.filter(pl.any_horizontal(pl.lit(False), pl.exclude(ROW).is_not_null()))
 
 
 def header_score(source: Source, cells: Sequence[str | None]) -> int:
     """How many of a row's cells are names that we know."""
-    names = {bare_name(plain_name(cell)) for cell in cells[:MAX_COLUMNS] if cell and len(cell) < 200}
+    names = {bare_name(plain_name(cell)) for cell in cells[:MAX_COLUMNS] if cell}
     return len(names & (KNOWN_NAMES | {plain_name(name) for name in source.options.columns.values() if name}))
 
 
@@ -95,7 +95,7 @@ def column_names(source: Source, header: Sequence[str | None]) -> list[str]:
 
 
 def sheet_table(source: Source, names: list[str], batches: Iterable[pl.DataFrame]) -> Table:
-    """A table as people lay it out, less its unnamed columns, repeats of its header, and a last row of totals."""
+    """A table as people lay it out, less its unnamed columns, repeats of its header, and a footer."""
     named = [name for name in names if not name.startswith("#")]
 
     def rows() -> Iterator[pl.DataFrame]:
@@ -103,7 +103,7 @@ def sheet_table(source: Source, names: list[str], batches: Iterable[pl.DataFrame
             for name in set(names) - set(named):
                 if batch[name].null_count() < len(batch):
                     source.remark(f"column {name[1:]} has no name and was not used.")
-            yield _without_total(source, _without_headers(batch.select(ROW, *named)))
+            yield _without_footer(source, _without_headers(batch.select(ROW, *named)))
 
     return Table(source, named, rows())
 
@@ -122,11 +122,16 @@ def _without_headers(batch: pl.DataFrame) -> pl.DataFrame:
     return batch.filter(~pl.col(ROW).is_in(repeats)) if repeats else batch
 
 
-def _without_total(source: Source, batch: pl.DataFrame) -> pl.DataFrame:
+def _without_footer(source: Source, batch: pl.DataFrame) -> pl.DataFrame:
+    """Without a last row of totals, or of words alone under a column of codes."""
     if len(batch) < 2 or batch.width < 3:
         return batch
     row, first, *rest = batch.row(-1)
-    if not _TOTAL.fullmatch(first or "") or any(re.search(r"[^\W\d]", cell or "") for cell in rest):
+    is_total = _TOTAL.fullmatch(first or "") and not any(re.search(r"[^\W\d]", cell or "") for cell in rest)
+    is_note = (
+        first and not any(rest) and batch.to_series(1).str.contains(" |```").arg_true().to_list() == [len(batch) - 1]
+    )
+    if not (is_total or is_note):
         return batch
-    source.remark(f"row {row} holds totals and was left out.")
+    source.remark(f"row {row}, {first[:40]!r}, was taken for a footer and left out.")
     return batch.head(-1)
