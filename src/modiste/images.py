@@ -14,6 +14,15 @@ PHOTO_FORMATS = ("JPEG", "PNG", "WEBP", "AVIF", "GIF", "BMP", "TIFF")
 Photo = str | Path | bytes
 
 
+def photo_suffix(path: Path) -> str:
+    """What a stored photo's name would end in. Its format is told by its bytes, so a broken one may have any."""
+    try:
+        with Image.open(path, formats=PHOTO_FORMATS) as image:
+            return ".jpg" if image.format in ("JPEG", "MPO") else f".{str(image.format).lower()}"
+    except (OSError, Image.DecompressionBombError):
+        return ".jpg"
+
+
 def open_photo(photo: Photo, *, side: int = 1024) -> Image.Image:
     """The photo upright, on white where it is transparent, and no larger than `side` either way."""
     name = "photo" if isinstance(photo, bytes) else photo

@@ -1,0 +1,1 @@
+"""Tables, photos and models on disk."""
