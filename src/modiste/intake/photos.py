@@ -1,0 +1,91 @@
+"""Giving items their photos, from a folder, a zip or their addresses."""
+
+from collections import defaultdict
+from collections.abc import Callable
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+from sqlalchemy import Connection, func, or_, select
+
+from modiste.errors import BadFileError
+from modiste.formats import PhotoSource, fetch_photos
+from modiste.intake.report import ImportReport
+from modiste.progress import Progress
+from modiste.store.changes import Changes
+from modiste.store.database import Database, Write
+from modiste.store.photos import photo_hash, save_photo, set_photos
+from modiste.store.schema import items
+
+STORED_AT_ONCE = 16
+HAS_ADDRESS = or_(*(func.lower(items.c.image).startswith(scheme) for scheme in ("http://", "https://", "//")))
+
+
+def attach_photos(
+    write: Write,
+    source: PhotoSource,
+    find: Callable[[str, str | None], str | None],
+    folder: Path | None,
+    report: ImportReport,
+    progress: Progress,
+) -> None:
+    """Copy the photo that `find` names for each item's id and image into `folder`, or only count them if it is None."""
+    rows = write.connection.execute(select(items.c.number, items.c.item_id, items.c.image, items.c.photo)).all()
+    photos: dict[int, str] = {}
+    missing, unreadable, changes = [], [], Changes()
+    for done, (number, item_id, image, stored) in enumerate(rows, 1):
+        progress("Copying photos", done, len(rows))
+        name = find(item_id, image)
+        if name is None:
+            missing += [image] if image and not stored else []
+            continue
+        try:
+            photo = source.read(name)
+        except BadFileError as error:
+            unreadable.append(str(error))
+            continue
+        if folder is not None:
+            save_photo(folder, photo)
+        if (digest := photo_hash(photo)) == stored:
+            changes += Changes(unchanged=1)
+        else:
+            photos[number] = digest
+            changes += Changes(changed=1) if stored else Changes(added=1)
+    set_photos(write, photos)
+    report.changes["photos"] += changes
+    report.note_examples("Images that items name and the photos lack", missing)
+    report.note_examples("Photos that cannot be read", unreadable)
+    if changes == Changes() and not unreadable:
+        report.notes.append("No photo matched an item. Name each file by its item's id, or give an image column.")
+
+
+def photos_to_fetch(connection: Connection) -> dict[str, list[int]]:
+    """Each address, with the items that wait for it."""
+    waiting = defaultdict(list)
+    query = select(items.c.image, items.c.number).where(items.c.photo.is_(None), ~items.c.departed, HAS_ADDRESS)
+    for address, number in connection.execute(query):
+        waiting[address].append(number)
+    return waiting
+
+
+def fetch_missing(database: Database, progress: Progress, **options: Any) -> ImportReport:
+    """Photos are stored as they come, so a run that is interrupted goes on where it stopped."""
+    with database.reading() as connection:
+        waiting = photos_to_fetch(connection)
+    report, failures, done = ImportReport(), [], 0
+    results = fetch_photos(waiting, **options)
+    while some := list(islice(results, STORED_AT_ONCE)):
+        photos: dict[int, str] = {}
+        for address, photo in some:
+            if isinstance(photo, BadFileError):
+                failures.append(str(photo))
+            else:
+                save_photo(database.folder, photo)
+                photos |= dict.fromkeys(waiting[address], photo_hash(photo))
+        with database.writing() as write:
+            set_photos(write, photos)
+        report.changes["photos"] += Changes(added=len(photos))
+        progress("Fetching photos", done := done + len(some), len(waiting))
+    report.photos_to_fetch = len(failures)
+    report.note_examples("Photos that could not be fetched", failures, "Run this again to retry them.")
+    return report

@@ -1,0 +1,81 @@
+"""The items in memory."""
+
+from collections.abc import Iterable
+from functools import cached_property
+
+import numpy as np
+import polars as pl
+
+from modiste.catalog import CATALOG
+from modiste.content import Mask, Numbers
+
+
+class Catalog:
+    """The items as of one change. An item's number is its row."""
+
+    def __init__(self, rows: pl.DataFrame) -> None:
+        self.rows = rows
+        self.frame = rows.select(CATALOG.names())
+        self.ids: list[str] = rows["item_id"].to_list()
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    def updated(self, written: pl.DataFrame) -> "Catalog":
+        return Catalog(with_rows(self.rows, written)) if len(written) else self
+
+    @cached_property
+    def numbers(self) -> dict[str, int]:
+        return {item_id: number for number, item_id in enumerate(self.ids)}
+
+    @cached_property
+    def listed(self) -> Mask:
+        """Items that only events have named count as listed in a shop that has no catalog."""
+        listed = self.rows["listed"].to_numpy()
+        return listed if listed.any() else ~listed
+
+    @cached_property
+    def shown(self) -> Mask:
+        return self.listed & ~(self.rows["hidden"].fill_null(False) | self.rows["departed"]).to_numpy()
+
+    @cached_property
+    def styles(self) -> Numbers:
+        """The lowest number among each item's colours."""
+        return self._first_sharing("style_id")
+
+    @cached_property
+    def twins(self) -> Numbers:
+        """The lowest number among the items that are one garment in one colour, where a feed lists each size apart."""
+        return self._first_sharing("style_id", "colour")
+
+    def changed_since(self, change: int) -> Numbers:
+        return np.flatnonzero(self.rows["change"].to_numpy() > change).astype(np.int32)
+
+    def with_handle(self, handle: str) -> Numbers:
+        return np.flatnonzero(self.rows["handle"].eq_missing(handle).to_numpy()).astype(np.int32)
+
+    def in_categories(self, names: Iterable[str]) -> Mask:
+        """A category such as "Women > Shoes" answers to its whole name and to each of its levels, in any case."""
+        wanted = {name.strip().lower() for name in names}
+        codes, levels = self._categories
+        return np.array([not wanted.isdisjoint(names) for names in levels], bool)[codes]
+
+    @cached_property
+    def _categories(self) -> tuple[Numbers, list[set[str]]]:
+        names = self.rows["category"].fill_null("").str.to_lowercase()
+        levels = [{name, *map(str.strip, name.replace("|", ">").split(">"))} for name in names.unique().sort()]
+        return (names.rank("dense") - 1).to_numpy().astype(np.int32), levels
+
+    def _first_sharing(self, *columns: str) -> Numbers:
+        number = pl.col("number")
+        first = pl.when(pl.col("style_id").is_null()).then(number).otherwise(number.min().over(columns))
+        return self.rows.select(first.cast(pl.Int32)).to_series().to_numpy(writable=True)
+
+
+def with_rows(rows: pl.DataFrame, written: pl.DataFrame) -> pl.DataFrame:
+    """Both are in order of `number`. Written rows take their number's place, or go on the end."""
+    if rows.is_empty():
+        return written
+    places = np.arange(max(len(rows), written["number"][-1] + 1))
+    places[written["number"].to_numpy()] = len(rows) + np.arange(len(written))
+    return pl.concat([rows, written])[places]

@@ -1,0 +1,101 @@
+"""Sizes, stock and prices in memory."""
+
+from functools import cached_property
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from modiste.catalog import Item
+from modiste.content import Mask, Numbers
+from modiste.errors import UnknownItemError
+from modiste.live.catalog import Catalog, with_rows
+
+
+class Stock:
+    """What can be bought from a catalog, as of one change. An SKU's number is its row."""
+
+    def __init__(self, catalog: Catalog, rows: pl.DataFrame) -> None:
+        self.catalog, self.rows = catalog, rows
+        self.items: Numbers = rows["item"].to_numpy().astype(np.int32)
+        self.in_stock: Mask = (rows["stock"].fill_null(1) > 0).to_numpy()
+
+    def updated(self, catalog: Catalog, written: pl.DataFrame) -> "Stock":
+        if len(written):
+            return Stock(catalog, with_rows(self.rows, written))
+        return self if catalog is self.catalog else Stock(catalog, self.rows)
+
+    @cached_property
+    def available(self) -> Mask:
+        return self.catalog.shown & self.having(self.in_stock)
+
+    @cached_property
+    def prices(self) -> NDArray[np.float64]:
+        return self.lowest_prices(self.in_stock)
+
+    @cached_property
+    def sizes(self) -> tuple[list[str], Numbers]:
+        """The distinct size labels, "" for none, and which of them each SKU has."""
+        labels = self.rows["size"].fill_null("")
+        return labels.unique().sort().to_list(), (labels.rank("dense") - 1).to_numpy().astype(np.int32)
+
+    def having(self, skus: Mask) -> Mask:
+        """The items that have one of these SKUs, or no stock data at all."""
+        items = np.diff(self._by_item[0]) == 0
+        items[self.items[skus]] = True
+        return items
+
+    def lowest_prices(self, skus: Mask) -> NDArray[np.float64]:
+        """Each item's lowest price among these SKUs, else its own price, else NaN."""
+        own = self.catalog.frame["price"].to_numpy()
+        items, stated = self.items[skus], self.rows["price"].to_numpy()[skus]
+        lowest = np.full(len(own), np.nan)
+        np.fmin.at(lowest, items, np.where(np.isnan(stated), own[items], stated))
+        return np.where(np.isnan(lowest), own, lowest)
+
+    def item(self, number: int, price: float | None = None) -> Item:
+        row = self.catalog.frame.row(number, named=True)
+        starts, order = self._by_item
+        skus = order[starts[number] : starts[number + 1]]
+        labels, codes = self.sizes
+        price = float(self.prices[number]) if price is None else price
+        return Item(
+            **{name: row[name] for name in ("item_id", "title", "category", "brand", "colour", "link", "image")},
+            price=None if np.isnan(price) else price,
+            currency=row["currency"],
+            sizes=tuple(dict.fromkeys(labels[code] for code in codes[skus[self.in_stock[skus]]] if labels[code])),
+            attributes={pair["name"]: pair["value"] for pair in row["attributes"]},
+        )
+
+    def named(self, name: str) -> Numbers:
+        """The items with this id, else this handle, else this SKU. Those on sale come first."""
+        if (number := self.catalog.numbers.get(name)) is not None:
+            return np.array([number], np.int32)
+        found = self.catalog.with_handle(name)
+        if not len(found):
+            found = np.unique(self.items[self.rows["sku"].eq_missing(name).to_numpy()])
+        return found[np.argsort(~self.available[found], kind="stable")]
+
+    def numbers(self, names: list[str]) -> Numbers:
+        """One item for each name, which is an id, a handle or an SKU."""
+        by_id = self.catalog.numbers
+        return np.array([by_id[name] if name in by_id else self._first_named(name) for name in names], np.int32)
+
+    def marked(self, names: list[str]) -> Mask:
+        """Every item that these names stand for: all the colours under a handle."""
+        by_id, marked = self.catalog.numbers, np.zeros(len(self.catalog), bool)
+        marked[self.numbers(names)] = True
+        for name in set(names).difference(by_id):
+            marked[self.named(name)] = True
+        return marked
+
+    def _first_named(self, name: str) -> int:
+        found = self.named(name)
+        if not len(found):
+            raise UnknownItemError(name)
+        return int(found[0])
+
+    @cached_property
+    def _by_item(self) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+        order = np.argsort(self.items, kind="stable")
+        return np.searchsorted(self.items[order], np.arange(len(self.catalog) + 1)), order
