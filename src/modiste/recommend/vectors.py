@@ -1,0 +1,36 @@
+"""Small compiled pieces that the kernels share. NumPy's own would allocate, or start BLAS threads in a request."""
+
+import numpy as np
+from numba import njit
+
+from modiste.content import Floats
+
+
+@njit(cache=True, nogil=True, fastmath=True)
+def dot(first: Floats, second: Floats) -> np.float32:
+    total = np.float32(0)
+    for column in range(len(first)):
+        total += first[column] * second[column]
+    return total
+
+
+@njit(cache=True, nogil=True, fastmath=True)
+def add_scaled(into: Floats, scale: float, vector: Floats) -> None:
+    single = np.float32(scale)
+    for column in range(len(into)):
+        into[column] += single * vector[column]
+
+
+@njit(cache=True, nogil=True, fastmath=True)
+def dots(rows: Floats, vector: Floats) -> Floats:
+    products = np.empty(len(rows), np.float32)
+    for row in range(len(rows)):
+        products[row] = dot(rows[row], vector)
+    return products
+
+
+def padded(rows: np.ndarray, count: int) -> np.ndarray:
+    """A copy that has `count` rows, the added ones zero."""
+    longer = np.zeros((count, *rows.shape[1:]), rows.dtype)
+    longer[: len(rows)] = rows
+    return longer
