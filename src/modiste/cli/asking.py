@@ -1,0 +1,54 @@
+"""Commands that answer with a list of items."""
+
+import sys
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from modiste.cli.options import Count, FormatOption, ShopFolder, User, open_shop, with_list_options
+from modiste.cli.output import show_picks, show_rows
+
+app = typer.Typer()
+
+
+@app.command()
+@with_list_options
+def recommend(
+    shop: ShopFolder,
+    user: User = None,
+    seen: Annotated[list[str] | None, typer.Option(help="An item that a visitor viewed. Oldest first.")] = None,
+    k: Count = 10,
+    output: FormatOption = "table",
+    **options: Any,
+) -> None:
+    """What a shopper or a visitor will want next."""
+    show_picks(open_shop(shop).recommend(user=user, seen=seen, k=k, **options), output)
+
+
+@app.command()
+@with_list_options
+def recommend_all(shop: ShopFolder, k: Count = 10, output: FormatOption = "csv", **options: Any) -> None:
+    """Every shopper's list."""
+    from modiste.formats import write_table
+
+    lists = open_shop(shop).recommend_all(k=k, **options)
+    if output == "csv":
+        write_table(lists, sys.stdout)
+    else:
+        show_rows(lists.to_dicts(), output)
+
+
+@app.command()
+@with_list_options
+def similar(
+    shop: ShopFolder,
+    item: Annotated[str | None, typer.Option(help="An item's id, handle or SKU.")] = None,
+    photo: Annotated[Path | None, typer.Option(help="A photo to look for.")] = None,
+    text: Annotated[str | None, typer.Option(help="Words to look for.")] = None,
+    k: Count = 10,
+    output: FormatOption = "table",
+    **options: Any,
+) -> None:
+    """Items like an item, a photo or some words."""
+    show_picks(open_shop(shop).similar(item=item, photo=photo, text=text, k=k, **options), output)

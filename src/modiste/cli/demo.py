@@ -1,0 +1,48 @@
+"""The whole job, on a generated shop."""
+
+import shutil
+import tempfile
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from modiste.cli.learning import show_training
+from modiste.cli.options import open_shop
+from modiste.cli.output import progress_bar, say, show_picks
+from modiste.errors import BadFileError
+
+MARKER = "generated-by-modiste-demo"
+
+app = typer.Typer()
+
+
+@app.command()
+def demo(folder: Annotated[Path, typer.Argument(help="Where the demo shop goes.")] = Path("modiste-demo")) -> None:
+    """Generate a synthetic shop, train on it, and show recommendations and outfits. Nothing is downloaded."""
+    from modiste.demo import write_demo_files
+
+    _empty(folder)
+    shop = open_shop(folder)
+    say("Generating a synthetic shop. The first run also compiles modiste's kernels.")
+    with tempfile.TemporaryDirectory() as scratch, progress_bar() as progress:
+        files = write_demo_files(Path(scratch))
+        shop.import_files(*files.tables, photos=files.photos, progress=progress)
+        shop.configure(photo_encoder="builtin")
+        report = shop.train(progress=progress)
+    show_training(report, "table")
+    shopper = "shopper-0001"
+    show_picks(shop.recommend(user=shopper, k=5), "table", title=f"For {shopper}")
+
+
+def _empty(folder: Path) -> None:
+    """Only a folder that an earlier demo made is ever cleared."""
+    try:
+        if (folder / MARKER).exists():
+            shutil.rmtree(folder)
+        folder.mkdir(parents=True, exist_ok=True)
+        if any(folder.iterdir()):
+            raise BadFileError(folder, "already holds other files. Name a new folder.")
+        (folder / MARKER).touch()
+    except OSError as error:
+        raise BadFileError(folder, f"cannot be written ({error}). Name another folder.") from error

@@ -1,0 +1,20 @@
+"""Which SKUs are in a shopper's sizes."""
+
+import numpy as np
+
+from modiste.catalog import AUDIENCES, SLOTS
+from modiste.content import Mask
+from modiste.engine.view import View
+from modiste.requests import Sizes
+
+
+def skus_in_sizes(view: View, sizes: Sizes) -> Mask:
+    """A slot with no size given takes any. A label is read by the slot and audience of its item."""
+    by_slot = sizes if isinstance(sizes, dict) else dict.fromkeys(SLOTS, sizes)
+    stock, traits = view.state.stock, view.model.traits
+    labels, codes = stock.sizes
+    fits = np.ones((len(SLOTS), len(AUDIENCES), len(labels)), bool)
+    for slot, wanted in by_slot.items():
+        for number, audience in enumerate(AUDIENCES):
+            fits[SLOTS.index(slot), number] = view.size_chart.fits(labels, wanted, slot=slot, audience=audience)
+    return fits[traits.slot[stock.items], traits.audience[stock.items], codes]

@@ -1,0 +1,187 @@
+"""The public face."""
+
+import tempfile
+from collections.abc import Mapping, Sequence
+from contextlib import closing
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Self, Unpack, overload
+
+import polars as pl
+
+from modiste.answers import Answer, Pick
+from modiste.catalog import Item
+from modiste.engine import Engine, recommending, similar
+from modiste.engine.merchandising import Merchandising
+from modiste.errors import BadValueError
+from modiste.formats import ReadOptions
+from modiste.images import Photo
+from modiste.intake.export import export_shop, export_shopper
+from modiste.intake.files import import_files
+from modiste.intake.photos import fetch_missing
+from modiste.intake.records import Records, import_records
+from modiste.intake.report import ImportReport
+from modiste.intake.status import Status, status_of
+from modiste.live import Live
+from modiste.progress import Progress, silent
+from modiste.requests import ListOptions, ListRequest, RecommendRequest, SimilarRequest
+from modiste.settings import Settings, resolve_settings
+from modiste.store.database import Database
+from modiste.store.models import Models, StoredModel
+from modiste.store.rules import put_settings
+from modiste.store.shoppers import Shoppers
+from modiste.tables import now
+from modiste.training import TrainingReport, train
+
+if TYPE_CHECKING:
+    from modiste.evaluation import Evaluation, Tuning
+
+
+class Shop:
+    """One shop's data and models, in a folder that is made on the first write. Threads and processes may share it."""
+
+    def __init__(self, folder: str | Path) -> None:
+        self.folder = Path(folder)
+        self._database = Database(self.folder)
+        self._live = Live(self._database)
+        self._engine = Engine(self._database, self._live)
+        self.rules = Merchandising(self._database, self._live)
+
+    # Telling
+
+    def import_files(
+        self,
+        *files: str | Path,
+        photos: str | Path | None = None,
+        replace: bool = False,
+        dry_run: bool = False,
+        progress: Progress = silent,
+        **reading: Any,
+    ) -> ImportReport:
+        """Merge files, and a folder or zip of photos, into the shop: all of them or none.
+
+        `replace` says that the files are a full feed, so what they leave out goes off sale. `reading` takes the fields
+        of `formats.ReadOptions`, such as `columns`, `encoding`, `dates` and `skip_bad_rows`.
+        """
+        options = ReadOptions(**reading)
+        with tempfile.TemporaryDirectory() as scratch, closing(Database(Path(scratch))) as empty:
+            database = empty if dry_run and not self._database.exists() else self._database
+            return import_files(database, files, photos, options, replace=replace, dry_run=dry_run, progress=progress)
+
+    def fetch_photos(
+        self, *, workers: int = 8, allow_private: bool = False, progress: Progress = silent
+    ) -> ImportReport:
+        """Download the photos that items give by address. Nothing else in an import uses the network."""
+        return fetch_missing(self._database, progress, workers=workers, allow_private=allow_private)
+
+    def record(self, events: Records) -> ImportReport:
+        """Store one event or many, as dicts with the columns of an events file. The next answer reflects them."""
+        return import_records(self._database, "events", events)
+
+    def update_items(self, items: Records) -> ImportReport:
+        """Add or change items, sizes, stock and prices, as dicts. A field that a dict lacks is left as it was."""
+        return import_records(self._database, "items", items)
+
+    def identify(self, *, visitor: str, user: str) -> None:
+        """Join a visitor's history to a known shopper's. Both ids then name that shopper."""
+        with self._database.writing() as write:
+            Shoppers(write.connection).join(visitor, user)
+
+    def erase(self, user: str) -> int:
+        """Forget a shopper, and return how many events that deleted. Importing those again does not bring them back."""
+        self._database.require()
+        with self._database.writing() as write:
+            return Shoppers(write.connection).erase(user, now())
+
+    def configure(self, **settings: Any) -> Settings:
+        """Store settings in the shop, and return those now in force. None restores a default."""
+        if settings:
+            checked = Settings.of(**settings).model_dump(mode="json", exclude_unset=True)
+            with self._database.writing() as write:
+                put_settings(write, settings | checked)
+        return self._settings({})
+
+    # Learning
+
+    def train(self, *, progress: Progress = silent, **settings: Any) -> TrainingReport:
+        """Learn whatever the data allows, and switch to the new model. `settings` hold for this training only."""
+        return train(self._database, self._live, self._settings(settings), progress)
+
+    def evaluate(self, *, progress: Progress = silent, **options: Any) -> "Evaluation":
+        """Compare models on a split of the shop's own data. The model that serves is left as it is."""
+        from modiste.evaluation import evaluate
+
+        return evaluate(self._database, self._live, progress=progress, **options)
+
+    def tune(self, *, progress: Progress = silent, **options: Any) -> "Tuning":
+        """Search for better settings, and keep the best for the next training."""
+        from modiste.evaluation import tune
+
+        return tune(self._database, self._live, progress=progress, **options)
+
+    def models(self) -> list[StoredModel]:
+        return Models(self._database).stored()
+
+    def roll_back(self, *, version: int | None = None) -> int:
+        """Serve an earlier model again, and return its version."""
+        self._database.require()
+        return Models(self._database).roll_back(version)
+
+    # Asking
+
+    def recommend(
+        self, *, user: str | None = None, seen: Sequence[str] | None = None, k: int = 10, **options: Unpack[ListOptions]
+    ) -> Answer[Pick]:
+        """What a shopper, or a visitor who has `seen` some items (oldest first), will want next."""
+        request = RecommendRequest.of(user=user, seen=seen, k=k, **options)
+        return recommending.recommend(*self._engine.view_and_query(request.user), request)
+
+    def recommend_all(self, *, k: int = 10, **options: Unpack[ListOptions]) -> pl.DataFrame:
+        """Every shopper's list, as rows of user_id, rank (from 1), item_id and score."""
+        request = ListRequest.of(k=k, **options)
+        return recommending.recommend_all(*self._engine.view_and_trails(), request)
+
+    def similar(
+        self,
+        *,
+        item: str | None = None,
+        photo: Photo | None = None,
+        text: str | None = None,
+        k: int = 10,
+        **options: Unpack[ListOptions],
+    ) -> Answer[Pick]:
+        """Items like an item, a photo (a path or bytes) or some words."""
+        request = SimilarRequest.of(item=item, photo=photo, text=text, k=k, **options)
+        return similar.similar(self._engine.view(), request)
+
+    def item(self, name: str) -> Item:
+        """The item with this id, handle or SKU."""
+        stock = self._live.state().stock
+        return stock.item(int(stock.numbers([name])[0]))
+
+    def status(self) -> Status:
+        return status_of(self._database, self._live)
+
+    @overload
+    def export(self, folder: str | Path) -> list[Path]: ...
+    @overload
+    def export(self, *, user: str) -> Mapping[str, Any]: ...
+    def export(self, folder: str | Path | None = None, *, user: str | None = None) -> list[Path] | Mapping[str, Any]:
+        """Write the whole shop to a new folder that can be imported, or return all that is known of one shopper."""
+        if folder is not None and user is None:
+            return export_shop(self._database, Path(folder))
+        if user is not None and folder is None:
+            return export_shopper(self._database, user)
+        raise BadValueError("export", "give either a folder or a user.")
+
+    def close(self) -> None:
+        """Let go of the database's files. The shop opens them again when it is next used."""
+        self._database.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def _settings(self, arguments: Mapping[str, Any]) -> Settings:
+        return resolve_settings(self._live.state().settings, arguments)

@@ -1,0 +1,53 @@
+"""Learning whatever a snapshot allows."""
+
+import time
+from dataclasses import asdict
+
+import numpy as np
+
+from modiste.cores import using_threads
+from modiste.events import trails_of
+from modiste.live import Live
+from modiste.model import Model
+from modiste.progress import Progress, silent
+from modiste.recommend.base import Job
+from modiste.recommend.fitting import fit_recommender
+from modiste.recommend.sales import Sales
+from modiste.settings import Settings
+from modiste.store.database import Database
+from modiste.store.models import Models
+from modiste.training.report import TrainingReport
+from modiste.training.snapshot import Snapshot, take_snapshot
+
+
+def train(database: Database, live: Live, settings: Settings, progress: Progress = silent) -> TrainingReport:
+    """Train on the shop as it is, and make the result the model that serves."""
+    started, models = time.perf_counter(), Models(database)
+    with models.training(), using_threads(settings.threads):
+        model, report = fit_model(take_snapshot(database, live, settings, progress), settings, progress)
+        report.seconds = time.perf_counter() - started
+        report.version = models.publish(model, asdict(report))
+    return report
+
+
+def fit_model(snapshot: Snapshot, settings: Settings, progress: Progress = silent) -> tuple[Model, TrainingReport]:
+    trails, content = trails_of(snapshot.log, snapshot.shopper_count), snapshot.content
+    job = Job(trails, content, settings, progress, notes=list(snapshot.notes))
+    recommender = fit_recommender(job)
+    sales = Sales.of(trails, len(content))
+    model = Model(
+        snapshot.state.change, snapshot.photo_source, snapshot.encoder, content, snapshot.traits, sales, recommender
+    )
+    report = TrainingReport(
+        model=settings.model,
+        items=len(content),
+        shoppers=int(np.count_nonzero(trails.lengths)),
+        events=len(snapshot.log),
+        outfits=len(snapshot.outfits),
+        photos=int(content.photos.any(axis=1).sum()),
+        photo_encoder=snapshot.photo_source,
+        settings=settings.model_dump(mode="json"),
+        validation_auc=job.curve,
+        notes=job.notes,
+    )
+    return model, report

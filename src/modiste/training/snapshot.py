@@ -1,0 +1,78 @@
+"""A shop as of one moment, with its items encoded."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from modiste.content import Content, Numbers
+from modiste.encoders import ContentEncoder
+from modiste.encoders.builtin import BuiltinEncoder
+from modiste.errors import NotReadyError
+from modiste.events import Log
+from modiste.language import Lexicon, Traits, fill_from_neighbours, read_traits
+from modiste.live import Live, State
+from modiste.model.photo_vectors import PhotoVectors, choose_photo_source, photo_vectors
+from modiste.model.shop_words import shop_lexicon
+from modiste.progress import Progress, silent
+from modiste.settings import Settings
+from modiste.store.database import Database
+from modiste.store.events import read_log
+from modiste.store.keyed import read_outfits
+from modiste.store.shoppers import read_shoppers
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    """Nothing but `log` and the outfits depends on what shoppers did, so an evaluation can swap those for a split."""
+
+    state: State
+    log: Log
+    shopper_count: int
+    outfits: Sequence[Numbers]
+    rejected_outfits: Sequence[Numbers]
+    lexicon: Lexicon
+    photo_source: str | None
+    encoder: ContentEncoder
+    content: Content
+    traits: Traits
+    notes: list[str]
+
+
+def take_snapshot(database: Database, live: Live, settings: Settings, progress: Progress = silent) -> Snapshot:
+    with database.reading() as connection:
+        state = live.state_in(connection)
+        log, shopper_count = read_log(connection, read_shoppers(connection))
+        outfits, rejected = read_outfits(connection, rejected=False), read_outfits(connection, rejected=True)
+    items = state.catalog.frame
+    if items.is_empty():
+        raise NotReadyError("The shop has nothing to learn from. Import items or events first.")
+    source = choose_photo_source(database, items, settings)
+    photos = photo_vectors(database, items, np.arange(len(items), dtype=np.int32), source, settings.device, progress)
+    encoder = ContentEncoder.fit(items, photos.vectors, photos.present)
+    content = encoder.encode(items, photos.vectors, photos.present)
+    lexicon = shop_lexicon(database.folder)
+    traits = fill_from_neighbours(read_traits(items, lexicon), content)
+    notes = _content_notes(state, source, photos, content, settings)
+    return Snapshot(state, log, shopper_count, outfits, rejected, lexicon, source, encoder, content, traits, notes)
+
+
+def _content_notes(
+    state: State, source: str | None, photos: PhotoVectors, content: Content, settings: Settings
+) -> list[str]:
+    notes = []
+    if not content.words.shape[1]:
+        notes.append("Items have no words. Import a catalog with titles or categories, for outfits and for new items.")
+    if source is None:
+        notes.append("There are no photos. Import some to search by photo and to learn from how things look.")
+    elif source == BuiltinEncoder.name and settings.photo_encoder is None:
+        notes.append(
+            "Photos were read by the built-in colour and shape descriptor. The vision extra adds a pretrained network, "
+            "which also sees cut, fabric and style. In modiste's folder, run: pip install '.[vision]'"
+        )
+    if len(photos.broken):
+        examples = ", ".join(state.catalog.ids[item] for item in photos.broken[:5])
+        notes.append(
+            f"Photos that cannot be read: {len(photos.broken):,} (of {examples}). Their items go by their words."
+        )
+    return notes
