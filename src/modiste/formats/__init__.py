@@ -2,7 +2,7 @@
 
 from modiste.formats.export import write_table
 from modiste.formats.fascode import RankedDialogue, read_ranked_dialogues
-from modiste.formats.fetch import fetch_photos, is_url
+from modiste.formats.fetch import fetch_photos
 from modiste.formats.options import ReadNotes, ReadOptions
 from modiste.formats.photos import PhotoSource
 from modiste.formats.reading import read_files, read_records
@@ -13,7 +13,6 @@ __all__ = [
     "ReadNotes",
     "ReadOptions",
     "fetch_photos",
-    "is_url",
     "read_files",
     "read_ranked_dialogues",
     "read_records",

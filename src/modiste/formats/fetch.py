@@ -7,11 +7,6 @@ from itertools import islice
 from modiste.errors import BadFileError, BadValueError
 
 
-def is_url(image: str) -> bool:
-    """Whether an item's `image` is one to fetch, and not a file's name."""
-    return image[:8].lower().startswith(("http://", "https://", "//"))
-
-
 def fetch_photos(
     urls: Iterable[str], *, workers: int = 8, timeout: float = 30, retries: int = 3, allow_private: bool = False
 ) -> Iterator[tuple[str, bytes | BadFileError]]:
