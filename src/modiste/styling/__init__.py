@@ -1,0 +1,1 @@
+"""Whole outfits, capsules and styles, in numbers only."""
