@@ -62,7 +62,8 @@ class Phrase:
 class Lexicon:
     concepts: dict[str, Concept]
     phrases: dict[str, Phrase] = field(repr=False)  # by spelled form
-    columns: dict[str, tuple[str, ...]]
+    columns: dict[str, tuple[str, ...]]  # what attributes' names hold, by what the attributes tell
+    plain: dict[str, tuple[str, ...]]  # words that are no concept
 
     def find(self, text: str) -> Iterator[tuple[int, int, Phrase]]:
         """Start, end and meaning of the phrases in one spelled text, the longest winning."""
@@ -132,15 +133,15 @@ def _built_in() -> Lexicon:
 
 def _load(paths: list[Path]) -> Lexicon:
     entries: dict[str, dict[str, Any]] = {}
-    columns: dict[str, tuple[str, ...]] = {}
+    lists: dict[str, dict[str, tuple[str, ...]]] = {"columns": {}, "plain": {}}
     words: list[tuple[str, str, bool]] = []  # in the files' order, so that a shop's meaning of a word wins
     for path in paths:
         for kind, table in read_toml(path).items():
-            if kind not in (*get_args(Kind), "columns") or not isinstance(table, dict):
-                raise BadFileError(path, f"[{kind}] is not a section. Use {', '.join(get_args(Kind))} or columns.")
+            if kind not in (sections := (*get_args(Kind), *lists)) or not isinstance(table, dict):
+                raise BadFileError(path, f"[{kind}] is not a section. Use {', '.join(sections)}.")
             for name, given in table.items():
-                if kind == "columns":
-                    columns[name] = (*columns.get(name, ()), *(w.lower() for w in _listed(given, path, name)))
+                if kind in lists:
+                    lists[kind][name] = (*lists[kind].get(name, ()), *map(str.lower, _listed(given, path, name)))
                     continue
                 keys = _checked(given, path, name)
                 if name not in entries and kind != "grammar":
@@ -151,7 +152,7 @@ def _load(paths: list[Path]) -> Lexicon:
                 words += [(word, name, key == "weak") for key in _WORDS for word in keys.get(key, ())]
                 entry |= keys | {key: (*entry.get(key, ()), *keys.get(key, ())) for key in (*_LINKS, "ko")}
     concepts = {name: _concept(name, entries, paths[-1]) for name in entries}
-    return Lexicon(concepts, _phrases(words, concepts), columns)
+    return Lexicon(concepts, _phrases(words, concepts), **lists)
 
 
 def _listed(value: object, path: Path, name: str) -> tuple[str, ...]:
@@ -205,10 +206,10 @@ def _phrases(words: list[tuple[str, str, bool]], concepts: dict[str, Concept]) -
     meanings: dict[bool, dict[str, Concept]] = {False: {}, True: {}}
     listed = [(form, *word[1:]) for form, word in zip(spell([w[0] for w in words]), words, strict=True) if form.strip()]
     for form, name, weak in listed:
-        if concepts[name].kind != "grammar" or not form.isascii():
+        if concepts[name].kind != "grammar" or (not form.isascii() and len(form.strip()) > 1):
             meanings[weak] |= dict.fromkeys(inflections(form), concepts[name])
     for form, name, weak in listed:  # a listed word beats another's plural: "shorts" is not "short"
-        if form.isascii() or len(form.strip()) == 1 or not set(inflections(form)) & {form.rstrip()}:
+        if form.rstrip() not in meanings[weak]:  # a Korean word is there already, open to any ending
             meanings[weak][form] = concepts[name]
     strong, weak_garments = meanings[False], meanings[True]
     return {form: Phrase(strong.get(form), weak_garments.get(form)) for form in strong | weak_garments}

@@ -35,7 +35,7 @@ def fill_from_neighbours(traits: Traits, content: Content) -> Traits:
     # With one audience on record (dresses are for women), the neighbours could only ever say that one.
     if len(np.unique(traits.audience[traits.audience != UNKNOWN])) > 1:
         items, nearest, share = _vote(traits.audience, traits.audience != UNKNOWN, content)
-        clear = share >= _AUDIENCE_MAJORITY
+        clear = (share >= _AUDIENCE_MAJORITY) & (filled["slot"][items] != SLOTS.index("none"))
         for name in ("audience", "baby"):
             filled[name][items[clear]] = filled[name][nearest[clear]]
     return replace(traits, **filled)

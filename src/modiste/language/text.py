@@ -11,7 +11,7 @@ GAP = "  "  # between words, so that each of two neighbours has a space of its o
 # A word of one syllable counts only alone or before a particle, whose form depends on how the syllable ends.
 _PARTICLES = ("에", "에는", "엔", "에도", "의", "보다", "처럼")
 _AFTER_VOWEL = ("", "는", "가", "를", "로", "와", "나", "랑", "도", "요", *_PARTICLES)
-_AFTER_CONSONANT = ("", "은", "이", "을", "으로", "로", "과", "이나", "이랑", "이요", *_PARTICLES)
+_AFTER_CONSONANT = ("", "은", "이", "을", "으로", "로", "과", "이나", "이랑", "이요", "이면", "이고", *_PARTICLES)
 
 
 def spelled(text: pl.Expr) -> pl.Expr:
@@ -53,3 +53,10 @@ def inflections(phrase: str) -> Iterator[str]:
         yield from (f" {bare}", f" {joined}")
         if HANGUL.match(bare):
             yield from (joined, bare) if " " not in bare[:2] else (joined,)
+
+
+def terms_of(word: str) -> list[str]:
+    """What a spelled word is looked up by: its singular, or in Korean, where words run together, its syllable pairs."""
+    if HANGUL.match(word):
+        return [word[at : at + 2] for at in range(len(word) - 1)]
+    return [word.removesuffix("s") if len(word) > 3 and not word.endswith("ss") else word]

@@ -53,17 +53,13 @@ def read_traits(items: pl.DataFrame, lexicon: Lexicon) -> Traits:
         "category": items["category"],
         "title": items["title"],
         "kind": attribute_text(items, columns["kind"], but=columns["colour"] + columns["fabric"]),
-        "description": items["description"].str.slice(0, _DESCRIPTION_OPENING),
+        "description": _opening(items, columns["description"]),
         "audience": items["audience"],
         "gender": attribute_text(items, columns["audience"]),
         "colour": items["colour"],
         "shade": attribute_text(items, columns["colour"]),
         "fabric": attribute_text(items, columns["fabric"]),
     }
-    # Reading descriptions is most of the work, and is needed only where an item has no name.
-    texts["description"] = texts["description"].set(
-        items["title"].is_not_null() & items["category"].is_not_null(), None
-    )
     read = pl.concat(
         [read_field(text, lexicon).select(pl.all().name.prefix(f"{name} ")) for name, text in texts.items()],
         how="horizontal",
@@ -101,6 +97,11 @@ def read_traits(items: pl.DataFrame, lexicon: Lexicon) -> Traits:
         use=facts["use"].to_numpy(),
         baby=facts["baby"].to_numpy(),
     )
+
+
+def _opening(items: pl.DataFrame, attribute_names: tuple[str, ...]) -> pl.Series:
+    described = items["description"].fill_null(attribute_text(items, attribute_names))
+    return described.str.slice(0, _DESCRIPTION_OPENING)
 
 
 def _position(name: pl.Expr, names: tuple[str, ...]) -> pl.Expr:
@@ -162,6 +163,9 @@ def _settle(given: str | None, claims: list[tuple[Concept, bool]], use: str, lex
     if use not in ("everyday", "carried"):
         formality = min(formality, 0.5)
     seasons = lexicon.concepts["swimwear"].seasons if use == "swim" else garment.seasons
+    for other, _ in claims:  # shorts that are filed under trousers are still not for winter
+        if other.slot == slot:
+            seasons = seasons & other.seasons or seasons
     return slot, garment.name, lexicon.family(garment), doubtful, formality, seasons, USES.index(use), garment.audience
 
 

@@ -1,0 +1,169 @@
+"""What each item is and says, in the form that a brief is matched against."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+from scipy.sparse import csr_array, vstack
+
+from modiste.catalog import SLOTS
+from modiste.content import Floats, Numbers
+from modiste.language.lexicon import Lexicon
+from modiste.language.reading import about_itself
+from modiste.language.text import spelled, terms_of
+from modiste.language.traits import Traits, attribute_text
+
+IS = 1.0  # the strength of what an item's name and traits say
+MENTIONS = 0.4  # of what its other text says
+MAX_TERMS = 100_000
+
+_TEXT_LIMIT = 1500  # characters read of an item's description, and of its attributes
+_CHUNK = 50_000
+_DENIED = r"(?i)\b(no|not|non|without)[ -]\w+|[가-힣]+ ?(거의 |전혀 )?(않|없)[가-힣]*"
+_PER_ITEM = ("slot", "audience", "formality", "seasons", "use")
+
+
+@dataclass(frozen=True)
+class RequestIndex:
+    """One row to an item. A column is a concept of the lexicon, or a term: an English word or two Korean syllables."""
+
+    concepts: list[str]
+    terms: list[str]
+    rarity: Floats  # of each column, the concepts first: 0 where every item has it, 1 where one has
+    says: csr_array
+    moods: csr_array  # rows of unit length, for telling whether items share a mood
+    slot: NDArray[np.int8]
+    audience: NDArray[np.int8]
+    formality: Floats
+    seasons: NDArray[np.uint8]
+    use: NDArray[np.int8]
+
+    @classmethod
+    def build(cls, items: pl.DataFrame, traits: Traits, lexicon: Lexicon) -> "RequestIndex":
+        sample = items.sample(min(len(items), _CHUNK), seed=0)
+        counts = _terms(_texts(sample, lexicon)).unique(["item", "name"]).group_by("name").len()
+        terms = counts.sort("len", "name", descending=[True, False])["name"].head(MAX_TERMS).to_list()
+        concepts = [name for name, concept in lexicon.concepts.items() if concept.kind not in ("grammar", "audience")]
+        says = _says(items, traits, lexicon, concepts, terms)
+        holders = np.bincount(says.indices, minlength=says.shape[1])
+        rarity = (np.log((len(items) + 2) / np.maximum(holders, 1)) / np.log(len(items) + 2)).astype(np.float32)
+        moods = _moods(says, rarity, concepts, lexicon)
+        return cls(concepts, terms, rarity, says, moods, *(getattr(traits, name) for name in _PER_ITEM))
+
+    def __len__(self) -> int:
+        return len(self.slot)
+
+    def rows_for(self, items: pl.DataFrame, traits: Traits, lexicon: Lexicon) -> "RequestIndex":
+        """An index of other items, with these columns and weights."""
+        says = _says(items, traits, lexicon, self.concepts, self.terms)
+        moods = _moods(says, self.rarity, self.concepts, lexicon)
+        return replace(self, says=says, moods=moods, **{name: getattr(traits, name) for name in _PER_ITEM})
+
+    def with_rows(self, numbers: Numbers, rows: "RequestIndex") -> "RequestIndex":
+        """With `rows` at `numbers`: changed items, and new ones that follow the last. No other item's score changes."""
+        source = np.arange(max(len(self), numbers.max(initial=-1) + 1), dtype=np.int32)
+        source[numbers] = len(self) + np.arange(len(numbers))
+        joined: dict[str, Any] = {
+            name: np.concatenate([getattr(self, name), getattr(rows, name)]) for name in _PER_ITEM
+        }
+        joined |= {name: vstack([getattr(self, name), getattr(rows, name)], format="csr") for name in ("says", "moods")}
+        return replace(self, **joined).take(source)
+
+    def take(self, items: Numbers) -> "RequestIndex":
+        taken = replace(self, **{name: getattr(self, name)[items] for name in ("says", "moods", *_PER_ITEM)})
+        # Building the look-ups again would cost more than the scoring that follows.
+        vars(taken).update(concept_columns=self.concept_columns, term_columns=self.term_columns)
+        return taken
+
+    @cached_property
+    def concept_columns(self) -> dict[str, int]:
+        return {name: column for column, name in enumerate(self.concepts)}
+
+    @cached_property
+    def term_columns(self) -> dict[str, int]:
+        return {term: column for column, term in enumerate(self.terms, len(self.concepts))}
+
+
+def _texts(items: pl.DataFrame, lexicon: Lexicon) -> pl.DataFrame:
+    """Two rows to an item: its name, and the rest."""
+    values = pl.col("attributes").list.eval(pl.element().struct.field("value")).list.join("|")
+    name = ["title", "category", "brand", attribute_text(items, lexicon.columns["fabric"]).str.extract(r"^([^|]*)")]
+    rest = ["colour", pl.col("description").str.slice(0, _TEXT_LIMIT), values.str.slice(0, _TEXT_LIMIT)]
+    return pl.concat(
+        items.select(
+            item=pl.int_range(pl.len(), dtype=pl.Int32),
+            text=about_itself(pl.concat_str(parts, separator="|", ignore_nulls=True)).str.replace_all(_DENIED, "|"),
+            strength=pl.lit(strength, pl.Float32),
+        )
+        for parts, strength in ((name, IS), (rest, MENTIONS))
+    )
+
+
+def _terms(texts: pl.DataFrame) -> pl.DataFrame:
+    words = texts.select("item", "strength", word=spelled(pl.col("text")).str.extract_all(r"\w{2,}")).explode("word")
+    distinct = words["word"].drop_nulls().unique()
+    split = pl.Series("name", [terms_of(word) for word in distinct], pl.List(pl.String))
+    return words.join(pl.DataFrame([distinct, split]).explode("name"), on="word").select("item", "name", "strength")
+
+
+def _concepts(texts: pl.DataFrame, traits: pl.DataFrame, lexicon: Lexicon) -> pl.DataFrame:
+    meanings = pl.DataFrame(
+        [(form, p.concept.name, p.concept.kind) for form, p in lexicon.phrases.items() if p.concept],
+        schema=["form", "concept", "kind"],
+        orient="row",
+    )
+    found = texts.select("item", "strength", form=lexicon.found_in(pl.col("text"))).explode("form")
+    found = found.join(meanings, on="form").join(traits.select("item", "slot"), on="item")
+    slots = {name: SLOTS.index(c.slot) for name, c in lexicon.concepts.items() if c.slot}
+    garment_slot = pl.col("concept").replace_strict(slots, default=None, return_dtype=pl.Int8)
+    # Traits have settled garment and colour. Text may add shades, but "goes well with jeans" is not about a shoe.
+    found = found.filter(garment_slot.is_null() | (garment_slot == pl.col("slot"))).select(
+        "item",
+        "concept",
+        strength=pl.when(pl.col("kind").is_in(["garment", "colour"])).then(MENTIONS).otherwise("strength"),
+    )
+    settled = [traits.select("item", concept=name, strength=pl.lit(IS)) for name in ("garment", "colour")]
+    lineages = pl.DataFrame(
+        [(name, wider) for name, concept in lexicon.concepts.items() for wider in concept.lineage],
+        schema=["concept", "name"],
+        orient="row",
+    )
+    stated = pl.concat([found, *settled], how="vertical_relaxed")
+    return stated.join(lineages, on="concept").select("item", "name", pl.col("strength").cast(pl.Float32))
+
+
+def _says(items: pl.DataFrame, traits: Traits, lexicon: Lexicon, concepts: list[str], terms: list[str]) -> csr_array:
+    width, blocks = len(concepts) + len(terms), []
+    columns = (
+        pl.DataFrame({"name": concepts}).with_row_index("column"),
+        pl.DataFrame({"name": terms}, {"name": pl.String}).with_row_index("column", len(concepts)),
+    )
+    for start in range(0, max(len(items), 1), _CHUNK):
+        chunk, rows = items.slice(start, _CHUNK), slice(start, start + _CHUNK)
+        texts = _texts(chunk, lexicon)
+        facts = pl.DataFrame({name: getattr(traits, name)[rows] for name in ("slot", "garment", "colour")})
+        facts = facts.with_columns(
+            pl.col("garment", "colour").cast(pl.String), item=pl.int_range(pl.len(), dtype=pl.Int32)
+        )
+        found = (_concepts(texts, facts, lexicon), _terms(texts))
+        cells = pl.concat(part.join(known, on="name") for part, known in zip(found, columns, strict=True))
+        cells = cells.group_by("item", "column").agg(pl.col("strength").max())
+        at = cells["item"].to_numpy(), cells["column"].cast(pl.Int32).to_numpy()
+        blocks.append(csr_array((cells["strength"].to_numpy(), at), shape=(len(chunk), width)))
+    return vstack(blocks, format="csr")
+
+
+def _moods(says: csr_array, rarity: Floats, concepts: list[str], lexicon: Lexicon) -> csr_array:
+    kinds = [lexicon.concepts[name].kind if name in lexicon.concepts else None for name in concepts]
+    columns = np.flatnonzero([kind in ("mood", "occasion", "season", "weather") for kind in kinds])
+    moods = says[:, : len(concepts)].tocsr()
+    weights = np.zeros(len(concepts), np.float32)
+    weights[columns] = rarity[columns]
+    moods.data = weights[moods.indices]
+    moods.eliminate_zeros()
+    lengths = np.sqrt(moods.power(2).sum(axis=1))
+    moods.data /= np.repeat(lengths, np.diff(moods.indptr))
+    return moods
