@@ -15,7 +15,7 @@ from modiste.outfits.features import Features, Items
 from modiste.outfits.graph import Graph
 from modiste.outfits.matcher import Evidence, EvidenceKind
 from modiste.outfits.network import Network
-from modiste.outfits.signals import NAMES, between, make_signals
+from modiste.outfits.signals import NAMES, Signals
 from modiste.outfits.weighing import Reranker, summarise
 
 Source = Literal["outfits", "outfits and baskets", "baskets", "coherence"]
@@ -39,7 +39,6 @@ class Compatibility:
     features: Features
     tower: Network | None  # None with too few groups
     styles: Floats  # the tower's vector for each item known at training
-    counts: Numbers  # how many groups hold each
     graph: Graph
     weights: Floats  # one for each of signals.NAMES
     usual: Floats  # each signal's mean over random pairs, which therefore score 0
@@ -68,11 +67,10 @@ class LearntMatcher:
 
     def __init__(self, model: Compatibility, items: Items, styles: Floats) -> None:
         self._model, self._items, self._styles = model, items, styles
-        self._signals = make_signals(items, model.features, styles, model.graph)
+        self._signals = Signals(items, model.features, styles, model.graph)
         self._weighted = [
-            (weight, signal) for weight, signal in zip(model.weights, self._signals, strict=True) if weight
+            (weight, signal) for weight, signal in zip(model.weights, self._signals.each, strict=True) if weight
         ]
-        self._counts = np.pad(model.counts, (0, len(items) - len(model.counts)))
         self._usual = model.weights @ model.usual
 
     def scores(self, given: Numbers) -> Floats:
@@ -93,13 +91,26 @@ class LearntMatcher:
     def full_scores(self, given: Numbers, candidates: Numbers) -> Floats:
         if not len(given):
             return np.zeros(len(candidates), np.float32)
-        return self._full(between(self._signals, given, candidates), given, candidates)
+        pairs, reranker = self._signals.between(given, candidates), self._model.reranker
+        scores = pairs.mean(axis=0) @ self._model.weights - self._usual
+        if reranker is None:
+            return scores
+        closeness = self._signals.precedents.closeness(given)
+        return scores + reranker(summarise(self._signals, given, candidates, pairs, closeness))
 
     def outfit_score(self, items: Numbers) -> float:
         if len(items) < 2:
             return 0.0
-        signals, alone = between(self._signals, items, items), np.eye(len(items), dtype=bool)
-        return float(np.mean([self._full(signals[~one][:, one], items[~one], items[one]) for one in alone]))
+        pairs, others = self._signals.between(items, items), ~np.eye(len(items), dtype=bool)
+        score, reranker = float(pairs[others].mean(axis=0) @ self._model.weights - self._usual), self._model.reranker
+        if reranker is None:
+            return score
+        closeness = self._signals.precedents.closeness(items)
+        summaries = [
+            summarise(self._signals, items[rest], items[~rest], pairs[rest][:, ~rest], closeness[rest])
+            for rest in others
+        ]
+        return score + float(reranker(np.vstack(summaries)).mean())
 
     def style_vectors(self, items: Numbers) -> Floats:
         types, means, directions = self._style_space
@@ -108,7 +119,7 @@ class LearntMatcher:
     def evidence(self, item: int, given: Numbers) -> list[Evidence]:
         if not len(given):
             return []
-        model, signals = self._model, between(self._signals, given, np.array([item]))[:, 0]
+        model, signals = self._model, self._signals.between(given, np.array([item]))[:, 0]
         gains = (signals - model.usual) * model.weights
         found = []
         for kind, names in _TOLD_BY.items():
@@ -121,14 +132,6 @@ class LearntMatcher:
             strength = max([float(gains[best].sum()), *(evidence.strength for evidence in found)])
             found.insert(0, Evidence("together", int(given[best]), strength, round(float(np.expm1(together[best])))))
         return sorted(found, key=lambda evidence: -evidence.strength)
-
-    def _full(self, signals: Floats, given: Numbers, candidates: Numbers) -> Floats:
-        scores = signals.mean(axis=0) @ self._model.weights - self._usual
-        if self._model.reranker is None:
-            return scores
-        return scores + self._model.reranker(
-            summarise(signals, given, candidates, self._items.traits.slot, self._counts)
-        )
 
     def _described(self, kind: EvidenceKind, item: int, other: int, strength: float) -> Evidence:
         pair = self._items.take(np.array([item, other]))
@@ -150,6 +153,6 @@ class LearntMatcher:
         slots = np.unique(self._items.traits.slot, return_inverse=True)[1]
         sample = np.random.default_rng(0).permutation(len(slots))[:_CHUNK].astype(np.int32)
         vectors = self._raw_styles(sample)
-        members = slots[sample] == np.arange(slots.max() + 1)[:, None]
+        members = slots[sample] == np.arange(slots.max(initial=0) + 1)[:, None]
         means = (members @ vectors / (1 + members.sum(axis=1, keepdims=True))).astype(np.float32)
         return slots, means, principal_directions(vectors - means[slots[sample]], 32)

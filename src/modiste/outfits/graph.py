@@ -5,17 +5,20 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import csr_array, diags_array, vstack
 
-from modiste.content import Floats
-from modiste.outfits.groups import Groups
+from modiste.content import Floats, Numbers
+from modiste.outfits.groups import Groups, popularity
 
 _LINKS = 3_000_000  # about the most that a matrix keeps
+_LATEST = 8000
 _ROWS_AT_ONCE = 2000
 
 
 @dataclass(frozen=True)
 class Graph:
-    """Symmetric matrices, items by items."""
+    """The groups, as symmetric matrices of items by items."""
 
+    counts: Numbers  # how many groups hold each item
+    latest: Groups
     together: csr_array  # how many groups hold both
     links: csr_array  # the same, discounted for the popularity of each
     two_steps: csr_array
@@ -34,7 +37,15 @@ class Graph:
         two_steps = _step(strongest, strongest, keep)
         three_steps = _step(two_steps, strongest, keep)
         against = (_pairs(rejected, rejected) - together).maximum(0)
-        return cls(together, links, _evened(two_steps, 300), _evened(three_steps, 1000), against)
+        return cls(
+            popularity(groups),
+            groups[-_LATEST:],
+            together,
+            links,
+            _evened(two_steps, 300),
+            _evened(three_steps, 1000),
+            against,
+        )
 
 
 def _pairs(groups: Groups, weighted: Groups) -> csr_array:

@@ -16,6 +16,8 @@ Groups: TypeAlias = csr_array  # a row for each outfit or basket, a column for e
 
 LARGEST_GROUP = 16  # any larger is a rail or a wholesale order, and says little of any pair in it
 
+_SMALL_FAMILY = 10
+
 
 def groups_from_rows(labels: ArrayLike, items: ArrayLike, item_count: int) -> Groups:
     """From a table with a row for each item of each group. Groups come in the order of their labels."""
@@ -60,14 +62,17 @@ def families(groups: Groups) -> Numbers:
 
 
 def folds(groups: Groups, count: int, rng: np.random.Generator) -> Numbers:
-    """A fold for each group. The folds are as even as whole families allow, and the last gets the largest family."""
+    """A fold for each group, as even as whole families allow.
+
+    A family larger than half a fold gets -1, and is never held out: it would take a whole collection with it.
+    """
     family = families(groups)
     members = np.bincount(family)
-    fold_of_family, loads = np.zeros(len(members), np.int32), [0] * count
+    fold_of_family, loads = np.full(len(members), -1, np.int32), [0] * count
     for number in np.lexsort((rng.random(len(members)), -members)):
-        fold = loads.index(min(loads))
-        fold_of_family[number] = count - 1 - fold
-        loads[fold] += members[number]
+        if members[number] <= max(_SMALL_FAMILY, len(family) / count / 2):
+            fold_of_family[number] = fold = loads.index(min(loads))
+            loads[fold] += members[number]
     return fold_of_family[family]
 
 

@@ -5,15 +5,15 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import csr_array, vstack
 
-from modiste.content import Content, Floats, Numbers
+from modiste.content import Content, Floats
 from modiste.language import Traits
 from modiste.outfits.compatibility import Compatibility, Source, styles_of
 from modiste.outfits.features import Features, Items
 from modiste.outfits.graph import Graph
-from modiste.outfits.groups import Groups, as_outfits, families, folds, popularity, usable
+from modiste.outfits.groups import Groups, as_outfits, folds, popularity, usable
 from modiste.outfits.network import Network
 from modiste.outfits.questions import Questions, make_questions
-from modiste.outfits.signals import Signal, between, make_signals
+from modiste.outfits.signals import Signals
 from modiste.outfits.tower import merged, train_tower
 from modiste.outfits.weighing import PRIOR, Reranker, fit_weights, summarise
 from modiste.progress import Progress, silent
@@ -63,7 +63,7 @@ def learn_compatibility(
     lessons = _learn(items.take(used), features, groups[:, used], importance, rejected[:, used], rng, progress)
     styles, graph = styles_of(items, features, lessons.tower), Graph.of(groups, importance, rejected)
     some, others = np.array_split(rng.permutation(len(items))[:1000].astype(np.int32), 2)
-    random_pairs = between(make_signals(items, features, styles, graph), some, others)
+    random_pairs = Signals(items, features, styles, graph).between(some, others)
     usual = random_pairs.sum(axis=(0, 1), dtype=np.float64) / max(1, len(some) * len(others))
     progress(_STEP, _FOLDS + 1, _FOLDS + 1)
     return Compatibility(
@@ -72,7 +72,6 @@ def learn_compatibility(
         features=features,
         tower=lessons.tower,
         styles=styles,
-        counts=counts,
         graph=graph,
         weights=PRIOR if lessons.weights is None else lessons.weights,
         usual=usual.astype(np.float32),
@@ -106,24 +105,23 @@ def _learn(
     garments = np.unique(items.traits.garment, return_inverse=True)[1].astype(np.int32)
     towers: list[Network] = []
     summaries: list[Floats] = []
-    fold_of, family = folds(groups, _FOLDS, rng), families(groups)
-    novelty = (importance / np.bincount(family)[family].clip(1, 4) ** 0.5).astype(np.float32)
+    fold_of = folds(groups, _FOLDS, rng)
     for fold in range(_FOLDS):
         progress(_STEP, fold, _FOLDS + 1)
         kept, held_out = np.flatnonzero(fold_of != fold), np.flatnonzero(fold_of == fold)
         if not len(kept) or not len(held_out) or sum(map(len, summaries)) >= _ENOUGH_QUESTIONS:
             continue
-        towers.append(train_tower(rows, slots, garments, groups[kept], novelty[kept], rejected, rng))
+        towers.append(train_tower(rows, slots, garments, groups[kept], importance[kept], rejected, rng))
         graph = Graph.of(groups[kept], importance[kept], rejected)
-        signals = make_signals(items, features, styles_of(items, features, towers[-1]), graph)
+        signals = Signals(items, features, styles_of(items, features, towers[-1]), graph)
         questions = make_questions(groups[held_out], groups[kept], [garments, slots], rng, wrong=_WRONG)
         questions = questions.take(np.sort(rng.permutation(len(questions))[:_ENOUGH_QUESTIONS]))
         if len(questions):
-            summaries.append(_summaries(_with_strays(questions, slots, rng), signals, slots, popularity(groups[kept])))
+            summaries.append(_summaries(_with_strays(questions, slots, rng), signals))
     if not summaries:
         return _Lessons()
     progress(_STEP, _FOLDS, _FOLDS + 1)
-    towers.append(train_tower(rows, slots, garments, groups, novelty, rejected, rng))
+    towers.append(train_tower(rows, slots, garments, groups, importance, rejected, rng))
     asked = np.concatenate(summaries)
     weights = fit_weights(asked)
     return _Lessons(
@@ -143,13 +141,14 @@ def _with_strays(questions: Questions, slots: np.ndarray, rng: np.random.Generat
     return Questions(questions.given, np.hstack([questions.choices, strays]), questions.new)
 
 
-def _summaries(questions: Questions, signals: list[Signal], slots: np.ndarray, counts: Numbers) -> Floats:
+def _summaries(questions: Questions, signals: Signals) -> Floats:
     """Questions by choices by summary. Neighbouring questions share given items, so signals are found in batches."""
     summaries = []
     for rows in np.array_split(np.arange(len(questions)), 1 + len(questions) // 64):
         batch = questions.take(rows)
         everything = np.unique(batch.given.indices)
-        found = between(signals, everything, batch.choices.ravel())
+        found, closeness = signals.between(everything, batch.choices.ravel()), signals.precedents.closeness(everything)
         for (given, choices), part in zip(batch, np.split(found, len(batch), axis=1), strict=True):
-            summaries.append(summarise(part[np.searchsorted(everything, given)], given, choices, slots, counts))
+            places = np.searchsorted(everything, given)
+            summaries.append(summarise(signals, given, choices, part[places], closeness[places]))
     return np.array(summaries)

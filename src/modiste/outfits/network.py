@@ -22,7 +22,7 @@ class Network:
         def layer(rows: int, columns: int, scale: float) -> Floats:
             return rng.normal(0, scale / np.sqrt(rows), (rows, columns)).astype(np.float32)
 
-        bias = np.zeros(hidden, np.float32)
+        bias = np.full(hidden, 0.01, np.float32)  # an item of which nothing is known still gets an output
         return cls(layer(inputs, outputs, 0.3), layer(inputs, hidden, 0.7), bias, layer(hidden, outputs, 1))
 
     @classmethod

@@ -1,6 +1,7 @@
 """The signs that two items go together. A pair's score is a weighted sum of them."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Protocol
 
 import numpy as np
@@ -11,6 +12,7 @@ from modiste.encoders.vectors import unit_rows
 from modiste.outfits import coherence
 from modiste.outfits.features import Features, Items
 from modiste.outfits.graph import Graph
+from modiste.outfits.precedents import Precedents
 
 # Each signal's weight in log odds before a shop's own groups have their say.
 PRIOR_WEIGHTS = {
@@ -105,34 +107,42 @@ class SharedWords:
         return self.words @ _sum_of_rows(self.words, given)
 
 
-def make_signals(items: Items, features: Features, styles: Floats, graph: Graph) -> list[Signal]:
-    """In the order of `NAMES`. The graph may have been made before the last items were added."""
-    traits, count = items.traits, len(items)
-    looks, colours = features.looks(items), items.colours()
-    shares, colours = colours**2, features.centred(colours)
-    company = unit_rows(_grown(graph.links, count) @ styles)
-    signals: dict[str, Signal] = {
-        "style": Product(styles, styles),
-        "company": Mutual(Product(company, styles)),
-        "same company": Product(company, company),
-        "look": Product(looks, looks),
-        "words": SharedWords(items.content.words),
-        "colour": Product(colours, colours),
-        "harmony": Product(shares @ coherence.colour_harmony(), shares),
-        "formality": Table(coherence.formality_levels(traits), coherence.formality_agreement()),
-        "season": Table(traits.seasons.astype(np.intp), coherence.season_agreement()),
-        "use": Table(traits.use.astype(np.intp), coherence.use_agreement()),
-        "together": Links(_grown(graph.together.log1p(), count)),
-        "two steps": Links(_grown(graph.two_steps, count)),
-        "three steps": Links(_grown(graph.three_steps, count)),
-        "rejected": Links(_grown(-graph.rejected.log1p(), count)),
-    }
-    return [signals[name] for name in NAMES]
+class Signals:
+    """All of them for one catalog, which may have grown since the graph was made."""
 
+    def __init__(self, items: Items, features: Features, styles: Floats, graph: Graph) -> None:
+        traits, count = items.traits, len(items)
+        looks, colours = features.looks(items), items.colours()
+        shares, colours = colours**2, features.centred(colours)
+        company = unit_rows(_grown(graph.links, count) @ styles)
+        signals: dict[str, Signal] = {
+            "style": Product(styles, styles),
+            "company": Mutual(Product(company, styles)),
+            "same company": Product(company, company),
+            "look": Product(looks, looks),
+            "words": SharedWords(items.content.words),
+            "colour": Product(colours, colours),
+            "harmony": Product(shares @ coherence.colour_harmony(), shares),
+            "formality": Table(coherence.formality_levels(traits), coherence.formality_agreement()),
+            "season": Table(traits.seasons.astype(np.intp), coherence.season_agreement()),
+            "use": Table(traits.use.astype(np.intp), coherence.use_agreement()),
+            "together": Links(_grown(graph.together.log1p(), count)),
+            "two steps": Links(_grown(graph.two_steps, count)),
+            "three steps": Links(_grown(graph.three_steps, count)),
+            "rejected": Links(_grown(-graph.rejected.log1p(), count)),
+        }
+        self.each = [signals[name] for name in NAMES]
+        self.slots = traits.slot
+        self.counts = np.pad(graph.counts, (0, count - len(graph.counts)))
+        self._groups, self._likeness = graph.latest, [(0.5, styles), (0.25, looks), (0.25, colours)]
 
-def between(signals: list[Signal], given: Numbers, others: Numbers) -> Floats:
-    """Given items by other items by signals."""
-    return np.stack([signal.between(given, others) for signal in signals], axis=-1)
+    def between(self, given: Numbers, others: Numbers) -> Floats:
+        """Given items by other items by signals."""
+        return np.stack([signal.between(given, others) for signal in self.each], axis=-1)
+
+    @cached_property
+    def precedents(self) -> Precedents:
+        return Precedents(self._groups, self._likeness)
 
 
 def _grown(matrix: csr_array, count: int) -> csr_array:

@@ -8,7 +8,7 @@ import numpy as np
 from modiste.catalog import SLOTS
 from modiste.content import Floats, Numbers
 from modiste.outfits.network import Network, Trainer
-from modiste.outfits.signals import NAMES, PRIOR_WEIGHTS
+from modiste.outfits.signals import NAMES, PRIOR_WEIGHTS, Signals
 
 PRIOR = np.array(list(PRIOR_WEIGHTS.values()), np.float32)
 
@@ -18,33 +18,29 @@ _NETWORKS = 4
 _BATCH = 128
 # Learning never saw a held-out group's pairs rejected often enough to weigh them, and a refusal must always count.
 _FIXED = NAMES.index("rejected")
+_VIEWS = 6  # how many times over a summary holds the signals
+# By slot. The last place serves an unknown slot.
+_CLOTHES = np.isin([*SLOTS, ""], ["outer", "top", "bottom", "one-piece"])
+_LEATHER = np.isin([*SLOTS, ""], ["shoes", "bag"])
 
 
-def summarise(signals: Floats, given: Numbers, choices: Numbers, slots: np.ndarray, counts: Numbers) -> Floats:
-    """A row for each choice, from its signals with each given item. It begins with their means."""
-    same_slot = slots[given, None] == slots[choices]
-    worn = np.log1p(counts[given])
-    facts = [
-        same_slot.mean(axis=0),
-        np.log1p(counts[choices]),
-        counts[choices] == 0,
-        *(np.full(len(choices), fact) for fact in (np.log(len(given)), worn.mean(), np.mean(worn == 0))),
-    ]
-    # Two tops in one outfit, or a top and its trousers, are often a set: the likeness of garments has its own place.
-    clothes = np.isin(slots[given], _CLOTHES)
-    parts = [
-        signals.mean(axis=0),
-        signals.max(axis=0),
-        signals.min(axis=0),
-        signals[clothes].sum(axis=0) / max(1, clothes.sum()),
-        (signals * same_slot[..., None]).sum(axis=0) / np.maximum(1, same_slot.sum(axis=0))[:, None],
-        np.column_stack(facts),
-        slots[choices, None] == np.arange(len(SLOTS)),
-    ]
-    return np.hstack(parts, dtype=np.float32)
+def summarise(signals: Signals, given: Numbers, choices: Numbers, pairs: Floats, closeness: Floats) -> Floats:
+    """A row for each choice, which begins with the means of its signals.
 
-
-_CLOTHES = [SLOTS.index(slot) for slot in ("outer", "top", "bottom", "one-piece")]
+    `pairs` is `signals.between(given, choices)`, and `closeness` is that of the given items to the precedents.
+    """
+    slots, worn = signals.slots[given], signals.counts[given]
+    same_slot = slots[:, None] == signals.slots[choices]
+    # A set's two halves look alike, shoes echo a bag, and earrings worn with everything say little.
+    views = np.array([np.ones(len(given)), _CLOTHES[slots], _LEATHER[slots], (1 + worn) ** -0.5], np.float32)
+    means = np.tensordot(views / np.maximum(views.sum(axis=1, keepdims=True), 1e-6), pairs, 1)
+    in_own_slot = (pairs * same_slot[..., None]).sum(axis=0) / np.maximum(1, same_slot.sum(axis=0))[:, None]
+    facts = np.empty((len(choices), 6), np.float32)
+    facts[:, :3] = np.log(len(given)), np.log1p(worn).mean(), np.mean(worn == 0)
+    facts[:, 3:].T[:] = same_slot.mean(axis=0), np.log1p(signals.counts[choices]), signals.counts[choices] == 0
+    own_slot = signals.slots[choices, None] == np.arange(len(SLOTS))
+    support = signals.precedents.support(closeness, choices)
+    return np.hstack([*means, in_own_slot, pairs.max(axis=0), support, facts, own_slot], dtype=np.float32)
 
 
 def fit_weights(summaries: Floats) -> Floats:
@@ -77,7 +73,7 @@ class Reranker:
         centre, spread = summaries.mean(axis=(0, 1)), summaries.std(axis=(0, 1))
         # What never varied here, such as a slot that no group has, must not count later.
         scale = np.where(spread > 1e-4, 1 / np.maximum(spread, 0.05), 0).astype(np.float32)
-        scale[_FIXED : 5 * len(NAMES) : len(NAMES)] = 0
+        scale[_FIXED : _VIEWS * len(NAMES) : len(NAMES)] = 0
         inputs, sums = (summaries - centre) * scale, summaries[..., : len(NAMES)] @ weights
         networks = [_train(inputs, sums, rng) for _ in range(_NETWORKS)]
         return cls(centre, scale, Network.joined(networks, np.full((_NETWORKS, 1), 1 / _NETWORKS, np.float32)))
@@ -87,10 +83,10 @@ class Reranker:
 
 
 def _train(inputs: Floats, sums: Floats, rng: np.random.Generator) -> Network:
-    steps = 6 * len(inputs) // _BATCH
+    steps = 8 * len(inputs) // _BATCH
     network = Network.random(inputs.shape[-1], 48, 1, rng)
     network.direct[:], network.outer[:] = 0, 0  # it starts from the weighted sum
-    trainer = Trainer(network, rng, steps=steps, rate=0.005, decay=0.3, dropout=0.05)
+    trainer = Trainer(network, rng, steps=steps, rate=0.005, decay=1.0, dropout=0.1)
     for _ in range(steps):
         chosen = rng.integers(len(inputs), size=_BATCH)
         trainer.step(inputs[chosen].reshape(-1, inputs.shape[-1]), partial(_slope, sums[chosen]))
