@@ -53,6 +53,16 @@ def test_the_category_sets_the_slot_and_the_title_narrows_it():
     assert traits.doubtful.tolist() == [False, False, False, True]
 
 
+def test_a_department_is_not_the_item():
+    traits = traits_of(
+        {"tags": "Clothing, Shoes & Jewelry|Women|Dresses"},
+        {"tags": "Clothing, Shoes & Jewelry|Women"},
+        {"category": "Coats & Jackets", "title": "Linen blazer"},
+    )
+    assert traits.garment.tolist() == ["dress", "", "blazer"]
+    assert traits.seasons[2] == 0b0011
+
+
 def test_the_shops_corrections_win():
     traits = traits_of({"title": "Women's dress", "slot": "Top", "audience": "Men"})
     assert (SLOTS[traits.slot[0]], AUDIENCES[traits.audience[0]], traits.doubtful[0]) == ("top", "men", False)

@@ -31,7 +31,7 @@ SIZE_MARK = "sizemark"  # stands where a size was, so that it binds to a garment
 
 
 def take_budget(text: str) -> tuple[float | None, str]:
-    budget = None
+    budget, text = None, re.sub(r"(?<=\d)만 ?(\d)천", r".\1만", text)  # 3만 5천 is 3.5만
     for match in _BUDGET.finditer(text):
         if not _FLOOR.search(text, max(0, match.start() - 20), match.start()):
             number, *multiple = (group for group in match.groups() if group)

@@ -45,7 +45,7 @@ class Evidence:
     def narrowest(self, wishes: list[Wish]) -> list[Wish]:
         """Of "dark" and "navy", or "trousers" and "jeans", the second."""
         wider = {name for wish in wishes for name in self._concepts[wish.name].lineage[1:] if name != wish.name}
-        return [wish for wish in wishes if wish.name not in wider] or wishes
+        return [w for w in wishes if w.name not in wider and not self._concepts[w.name].broad] or wishes
 
     def strength(self, concept: str) -> Floats:
         return self._values.get(self._index.concept_columns.get(concept, -1), self._nothing)

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable
+from itertools import groupby
 from typing import NamedTuple
 
 import polars as pl
@@ -14,7 +15,7 @@ _ABOUT_OTHERS = (
     r"|(pair|wear|style|team|match)(s|ed)? (it |them |this |yours |well |perfectly )*(with|over|under)"
     r"|(goes|go|great) with|also in)\b[^.!?\n|]*|[^.!?\n|]*(색상도|컬러도|함께 (입|코디|매치))[^.!?\n|]*"
 )
-_LISTS = ("<comma>", "<and>", "<or>", "<stop>")
+_LISTS = ("<comma>", "<and>", "<or>")
 _SUBORDINATES = ("<with>", "<in>")
 
 
@@ -97,18 +98,25 @@ def _audience(named: set[str | None]) -> str | None:
 
 
 def _garment(concepts: list[Concept]) -> tuple[Concept | None, bool]:
-    """The garment that a name or a list of names is about, and whether the list spans slots."""
-    heads = _heads(concepts)
-    heads = [head for head in heads if not head.broad] or heads
+    """The garment that a name, or several values such as tags, are about, and whether they span slots."""
+    values = [_heads(value) for stop, value in groupby(concepts, lambda c: c.name == "<stop>") if not stop]
+    # "Clothing, Shoes & Jewellery" names a department, and says nothing of the item.
+    values = [heads for heads in values if not (_span_slots(heads) and any(head.broad for head in heads))]
+    alone = [heads[0] for heads in values if len(heads) == 1 and not heads[0].broad]
+    every = [head for heads in values for head in heads]
+    heads = alone or [head for head in every if not head.broad] or every
     if not heads:
         return None, False
-    votes = Counter(head.slot for head in heads)
-    slot = votes.most_common(1)[0][0]
+    slot = Counter(head.slot for head in heads).most_common(1)[0][0]
     best = next(head for head in heads if head.slot == slot)
     for head in heads:
         if best.name in head.lineage:
             best = head
-    return best, any(slot not in (head.slot, head.either) for head in heads)
+    return best, _span_slots([best, *heads])
+
+
+def _span_slots(garments: list[Concept]) -> bool:
+    return any(garments[0].slot not in (garment.slot, garment.either) for garment in garments)
 
 
 def _heads(concepts: Iterable[Concept]) -> list[Concept]:

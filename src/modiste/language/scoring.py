@@ -12,9 +12,10 @@ from modiste.catalog import AUDIENCES, SLOTS
 from modiste.content import Floats, Mask
 from modiste.language.brief import Brief, Wish
 from modiste.language.evidence import CONCRETE, Evidence
-from modiste.language.index import RequestIndex
+from modiste.language.index import IS, RequestIndex
 from modiste.language.lexicon import ALL_SEASONS, MAX_FORMALITY, USES, Concept, Lexicon, slot_word
 from modiste.language.sentence import LOOKS
+from modiste.language.traits import UNKNOWN
 
 _SAME_SLOT = 0.8  # "black jacket" is mostly met by a black coat...
 _OTHER_SLOT = 0.15  # ...and hardly by black shoes
@@ -94,9 +95,10 @@ def match_brief(index: RequestIndex, brief: Brief, lexicon: Lexicon) -> Match:
 
     ruled_out = off_season | _for_others(index, brief)
     for refusal in evidence.known(*brief.refusals):
-        refused = evidence.holds(refusal) & (_place(refusal, index, evidence, lexicon) > _OTHER_SLOT)
+        refused = evidence.holds(refusal) & (_place(refusal, index, evidence, lexicon) == 1)
         throughout -= _REFUSED * refused
-        ruled_out |= refused
+        # An unknown word may turn up anywhere in a description, so it bars only the items that it names.
+        ruled_out |= refused & (refusal.kind != "word" or evidence.degree(refusal) >= IS)
     garments = [lexicon.concepts[wish.name] for wish in wishes if wish.kind == "garment"]
     allowed = {"everyday", *(concept.allows for concept in setting), *(garment.use for garment in garments)}
     uses = tuple(number for number, use in enumerate(USES) if use in allowed)
@@ -147,7 +149,7 @@ def _seasons(setting: list[Concept]) -> int:
 def _for_others(index: RequestIndex, brief: Brief) -> NDArray[np.bool_]:
     if brief.audience in (None, "anyone"):
         return np.zeros(len(index), bool)
-    return ~np.isin(index.audience, [AUDIENCES.index(brief.audience), AUDIENCES.index("anyone")])
+    return ~np.isin(index.audience, [AUDIENCES.index(brief.audience), AUDIENCES.index("anyone"), UNKNOWN])
 
 
 def _obeying(index: RequestIndex, wishes: list[Wish], evidence: Evidence) -> Mask:

@@ -40,7 +40,7 @@ def read_sentence(text: str, lexicon: Lexicon) -> list[Token]:
             _turn(_following(tokens, at), "allowed" if token.name == "<dont mind>" else "refused")
         elif token.name == "<like>" and at:
             tokens[at - 1].stance = "mentioned"
-        elif token.name in ("<not that>", "<fine>"):
+        elif token.name in ("<not that>", "<bother>", "<fine>"):
             _turn(_preceding(tokens, at), "allowed" if token.name == "<fine>" else "refused")
     return tokens
 
@@ -83,7 +83,7 @@ def _bind(tokens: list[Token]) -> None:
         token = tokens[at]
         if token.kind == "garment":
             ahead = None if at in topics[1:] else token.concept  # 상의는 얇고 외투는...: the top is the thin one
-        elif token.kind == "grammar" and token.name not in ("<not that>", "<nothing>"):
+        elif token.kind == "grammar" and token.name not in ("<not that>", "<bother>", "<nothing>"):
             pair = tokens[at - 1 : at + 2 : 2] if at else []
             if token.name not in _JOINING or len(pair) < 2 or any(side.kind not in LOOKS for side in pair):
                 ahead = None
@@ -143,10 +143,8 @@ def _list_goes_on(joint: Token, last: Token, rest: list[Token]) -> bool:
 
 def _preceding(tokens: list[Token], marker: int) -> list[Token]:
     """What a Korean negation covers: the phrase or list before it."""
-    # Two in a row cancel: 불편하지 않은, "not uncomfortable".
-    beside = (token for token in (*tokens[max(marker - 1, 0) : marker], *tokens[marker + 1 : marker + 2]))
-    if any(token.name == tokens[marker].name for token in beside):
-        return []
+    if tokens[marker].name == "<bother>" and any(t.name == "<not that>" for t in tokens[marker + 1 : marker + 2]):
+        return []  # 불편하지 않은, "not uncomfortable"
     covered: list[Token] = []
     for skipped, token in enumerate(reversed(tokens[:marker])):
         if token.kind == "word" and not covered and skipped < 2:
@@ -169,5 +167,6 @@ def _turn(covered: list[Token], stance: Stance) -> None:
     """In "no black shoes" it is black that is refused, and shoes are only mentioned."""
     described = False
     for token in covered:
-        token.stance = "mentioned" if token.kind == "garment" and described else stance
+        if token.stance == "wanted":
+            token.stance = "mentioned" if token.kind == "garment" and described else stance
         described = token.kind in _DESCRIBING and token.garment is not None

@@ -163,8 +163,8 @@ def _settle(given: str | None, claims: list[tuple[Concept, bool]], use: str, lex
     if use not in ("everyday", "carried"):
         formality = min(formality, 0.5)
     seasons = lexicon.concepts["swimwear"].seasons if use == "swim" else garment.seasons
-    for other, _ in claims:  # shorts that are filed under trousers are still not for winter
-        if other.slot == slot:
+    for other, unsure in claims:  # trousers that are described as shorts are not for winter
+        if unsure and other.slot == slot:
             seasons = seasons & other.seasons or seasons
     return slot, garment.name, lexicon.family(garment), doubtful, formality, seasons, USES.index(use), garment.audience
 
@@ -181,7 +181,9 @@ def _choose(
     for garment in fitting[1:]:
         assert best is not None
         vague = best.name == slot_word(slot) or (best, True) in claims
-        if best.name in garment.lineage[1:] or (vague and garment in firm):
+        # Shops file blazers under "coats" and shorts under "trousers", so the second word on clothes is the better.
+        closer = garment in firm[1:2] and slot in _CLOTHES and not best.use and garment.name not in best.lineage
+        if best.name in garment.lineage[1:] or closer or (vague and garment in firm):
             best = garment
     disputed = any(slot not in (garment.slot, garment.either) for garment in firm[1:2])
     return best, slot, not given and (not firm or disputed)
