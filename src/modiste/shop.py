@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, Any, Self, Unpack, overload
 
 import polars as pl
 
-from modiste.answers import Answer, Pick
+from modiste.answers import Answer, Capsule, Outfit, Pick, Style
 from modiste.catalog import Item
-from modiste.engine import Engine, recommending, similar
+from modiste.engine import Engine, collections, matching, outfits, recommending, similar, teaching
 from modiste.engine.merchandising import Merchandising
 from modiste.errors import BadValueError
 from modiste.formats import ReadOptions
@@ -21,9 +21,24 @@ from modiste.intake.photos import fetch_missing
 from modiste.intake.records import Records, import_records
 from modiste.intake.report import ImportReport
 from modiste.intake.status import Status, status_of
+from modiste.language import Request, parse_request
 from modiste.live import Live
 from modiste.progress import Progress, silent
-from modiste.requests import ListOptions, ListRequest, RecommendRequest, SimilarRequest
+from modiste.requests import (
+    CapsuleRequest,
+    Corrections,
+    ListOptions,
+    ListRequest,
+    MatchRequest,
+    OutfitRequest,
+    PieceOptions,
+    RecommendRequest,
+    ScoreRequest,
+    SimilarRequest,
+    StylesRequest,
+    SwapRequest,
+    Verdict,
+)
 from modiste.settings import Settings, resolve_settings
 from modiste.store.database import Database
 from modiste.store.models import Models, StoredModel
@@ -80,6 +95,18 @@ class Shop:
     def update_items(self, items: Records) -> ImportReport:
         """Add or change items, sizes, stock and prices, as dicts. A field that a dict lacks is left as it was."""
         return import_records(self._database, "items", items)
+
+    def correct(
+        self, *, slots: Mapping[str, str] | None = None, audiences: Mapping[str, str] | None = None
+    ) -> ImportReport:
+        """Say where items are worn, or who they are for. It holds from the next answer on."""
+        corrections = Corrections.of(slots=slots, audiences=audiences)
+        return self.update_items(teaching.corrected_items(self._live.state(), corrections))
+
+    def judge_outfit(self, items: Sequence[str], *, good: bool) -> ImportReport:
+        """Save or reject an outfit, for the next training to learn from."""
+        records = teaching.judged_outfit(self._live.state(), Verdict.of(items=items, good=good))
+        return import_records(self._database, "outfits", records)
 
     def identify(self, *, visitor: str, user: str) -> None:
         """Join a visitor's history to a known shopper's. Both ids then name that shopper."""
@@ -152,6 +179,67 @@ class Shop:
         """Items like an item, a photo (a path or bytes) or some words."""
         request = SimilarRequest.of(item=item, photo=photo, text=text, k=k, **options)
         return similar.similar(self._engine.view(), request)
+
+    def match(self, items: Sequence[str], *, k: int = 10, **options: Unpack[ListOptions]) -> Answer[Pick]:
+        """What goes with these items."""
+        return matching.match(self._engine.view(), MatchRequest.of(items=items, k=k, **options))
+
+    def outfits(
+        self,
+        *,
+        items: Sequence[str] | None = None,
+        text: str | None = None,
+        photo: Photo | None = None,
+        user: str | None = None,
+        budget: float | None = None,
+        k: int = 3,
+        **options: Unpack[PieceOptions],
+    ) -> Answer[Outfit]:
+        """Whole outfits that keep `items`, from any mix of those, words, a photo and a shopper."""
+        request = OutfitRequest.of(items=items, text=text, photo=photo, user=user, budget=budget, k=k, **options)
+        return outfits.outfits(*self._engine.view_and_query(request.user), request)
+
+    def swap(
+        self,
+        items: Sequence[str],
+        *,
+        item: str,
+        text: str | None = None,
+        user: str | None = None,
+        budget: float | None = None,
+        k: int = 3,
+        **options: Unpack[PieceOptions],
+    ) -> Answer[Outfit]:
+        """The outfit of `items`, with something else in the place of `item`."""
+        request = SwapRequest.of(items=items, item=item, text=text, user=user, budget=budget, k=k, **options)
+        return outfits.swap(*self._engine.view_and_query(request.user), request)
+
+    def score_outfits(self, outfits: Sequence[Sequence[str]], *, request: Request | None = None) -> list[float]:
+        """How well each outfit holds together and answers `request`, which is text or (speaker, text) turns."""
+        view = self._engine.view()
+        brief = None if request is None else parse_request(request, view.lexicon)
+        return matching.score_outfits(view, ScoreRequest.of(outfits=outfits).outfits, brief)
+
+    def capsule(
+        self,
+        *,
+        pieces: int = 8,
+        user: str | None = None,
+        owned: Sequence[str] | None = None,
+        text: str | None = None,
+        **options: Unpack[PieceOptions],
+    ) -> Capsule:
+        """The few pieces that make the most good outfits, with what the shopper bought and what is `owned`."""
+        request = CapsuleRequest.of(pieces=pieces, user=user, owned=owned, text=text, **options)
+        return collections.capsule(*self._engine.view_and_query(request.user), request)
+
+    def styles(self, *, k: int = 8, **options: Unpack[PieceOptions]) -> Answer[Style]:
+        """The catalog in k styles, each with a name, its typical items and an outfit."""
+        return collections.styles(self._engine.view(), StylesRequest.of(k=k, **options))
+
+    def slots(self) -> pl.DataFrame:
+        """Each item's slot, audience and garment, and whether the slot is doubtful."""
+        return teaching.slots_table(*self._engine.state_and_traits())
 
     def item(self, name: str) -> Item:
         """The item with this id, handle or SKU."""

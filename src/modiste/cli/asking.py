@@ -52,3 +52,16 @@ def similar(
 ) -> None:
     """Items like an item, a photo or some words."""
     show_picks(open_shop(shop).similar(item=item, photo=photo, text=text, k=k, **options), output)
+
+
+@app.command()
+@with_list_options
+def match(
+    shop: ShopFolder,
+    items: Annotated[list[str], typer.Argument(metavar="ITEM...", help="Ids, handles or SKUs.")],
+    k: Count = 10,
+    output: FormatOption = "table",
+    **options: Any,
+) -> None:
+    """What goes with these items."""
+    show_picks(open_shop(shop).match(items, k=k, **options), output)

@@ -1,5 +1,6 @@
 """The whole job, on a generated shop."""
 
+import shlex
 import shutil
 import tempfile
 from pathlib import Path
@@ -9,10 +10,11 @@ import typer
 
 from modiste.cli.learning import show_training
 from modiste.cli.options import open_shop
-from modiste.cli.output import progress_bar, say, show_picks
+from modiste.cli.output import progress_bar, say, show_outfits, show_picks
 from modiste.errors import BadFileError
 
 MARKER = "generated-by-modiste-demo"
+REQUEST = "something for work in autumn"
 
 app = typer.Typer()
 
@@ -33,6 +35,19 @@ def demo(folder: Annotated[Path, typer.Argument(help="Where the demo shop goes."
     show_training(report, "table")
     shopper = "shopper-0001"
     show_picks(shop.recommend(user=shopper, k=5), "table", title=f"For {shopper}")
+    say(f'Outfits for {shopper}, who asks for "{REQUEST}":\n')
+    outfits = shop.outfits(user=shopper, text=REQUEST)
+    show_outfits(outfits, "table", folder / "outfits.png")
+    here, item = shlex.quote(str(folder)), outfits[0].item_ids[0]
+    say("\nTry next:")
+    for command in (
+        f"match {here} {item}",
+        f'outfits {here} --text "a summer party, no black" --budget 300 --size M --picture party.png',
+        f"capsule {here} --user {shopper} --picture capsule.png",
+        f"styles {here} --map styles.png",
+        f"evaluate {here}",
+    ):
+        say(f"  modiste {command}")
 
 
 def _empty(folder: Path) -> None:

@@ -37,10 +37,6 @@ def pairs(option: str, given: list[str] | None) -> dict[str, str]:
 
 
 def _filters(
-    category: Annotated[list[str] | None, typer.Option(help="Only this category. Repeat it for several.")] = None,
-    slot: Annotated[
-        list[str] | None, typer.Option(help="Only outer, top, bottom, one-piece, shoes, bag, accessory or none.")
-    ] = None,
     audience: Annotated[str | None, typer.Option(help="For women, men, children or anyone.")] = None,
     size: Annotated[list[str] | None, typer.Option(help="In stock in this size: M, or top=M for one slot.")] = None,
     min_price: Annotated[float | None, typer.Option(help="The lowest price of an item.")] = None,
@@ -54,14 +50,18 @@ def _filters(
         raise BadValueError("size", "give a slot with every size, as in top=M, or with none.")
     prices = {"min_price": min_price, "max_price": max_price}
     sizes = by_slot.get("", by_slot)
-    return {"category": category, "slot": slot, "audience": audience, "sizes": sizes, "exclude": exclude, **prices}
+    return {"audience": audience, "sizes": sizes, "exclude": exclude, **prices}
 
 
 def _list_options(
+    category: Annotated[list[str] | None, typer.Option(help="Only this category. Repeat it for several.")] = None,
+    slot: Annotated[
+        list[str] | None, typer.Option(help="Only outer, top, bottom, one-piece, shoes, bag, accessory or none.")
+    ] = None,
     among: Annotated[list[str] | None, typer.Option(help="Rank only these items.")] = None,
     diversity: Annotated[float | None, typer.Option(help="From 0, the most relevant, to 1, the most varied.")] = None,
 ) -> dict[str, Any]:
-    return {"among": among or None, "diversity": diversity}
+    return {"category": category, "slot": slot, "among": among or None, "diversity": diversity}
 
 
 def _adding(*groups: Callable[..., dict[str, Any]]) -> Callable[[Callable[..., None]], Callable[..., None]]:
@@ -84,5 +84,5 @@ def _adding(*groups: Callable[..., dict[str, Any]]) -> Callable[[Callable[..., N
     return decorate
 
 
-with_filters = _adding(_filters)
+with_outfit_filters = _adding(_filters)
 with_list_options = _adding(_filters, _list_options)

@@ -5,13 +5,14 @@ import re
 import sys
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from modiste.cli.options import Format
 from modiste.progress import Progress
 
 if TYPE_CHECKING:
-    from modiste.answers import Answer, Pick
+    from modiste.answers import Answer, Outfit, Pick
 
 Row = Mapping[str, Any]
 
@@ -64,6 +65,7 @@ def pick_row(pick: "Pick") -> dict[str, Any]:
     return {
         "item_id": pick.item_id,
         "slot": pick.slot,
+        "name": pick.name,
         **facts,
         "sizes": sizes,
         "score": pick.score,
@@ -73,9 +75,35 @@ def pick_row(pick: "Pick") -> dict[str, Any]:
 
 def show_picks(picks: "Answer[Pick]", output: Format, *, title: str | None = None) -> None:
     rows = [{"rank": rank, **pick_row(pick)} for rank, pick in enumerate(picks, 1)]
-    named = "title" if any(row["title"] for row in rows) else "category"
-    show_rows(rows, output, title=title, columns=("rank", "item_id", named, "price", "score", "reason"))
+    show_rows(rows, output, title=title, columns=("rank", "item_id", "name", "price", "score", "reason"))
     show_notes([picks.note])
+
+
+def outfit_json(outfit: "Outfit") -> dict[str, Any]:
+    items = list(map(pick_row, outfit.items))
+    return {"items": items, "price": outfit.price, "score": outfit.score, "reason": outfit.reason}
+
+
+def show_outfits(outfits: Sequence["Outfit"], output: Format, picture: Path | None = None) -> None:
+    if output == "json":
+        show_json(list(map(outfit_json, outfits)))
+    elif output == "csv":
+        numbered = ((number, pick) for number, outfit in enumerate(outfits, 1) for pick in outfit.items)
+        show_rows([{"outfit": number, **pick_row(pick)} for number, pick in numbered], output)
+    else:
+        for number, outfit in enumerate(outfits, 1):
+            title = f"Outfit {number}" + ("" if outfit.price is None else f", {outfit.price:,.2f} in all")
+            columns = ("slot", "item_id", "name", "price", "reason")
+            show_rows(list(map(pick_row, outfit.items)), output, title=title, columns=columns)
+    draw(outfits, picture)
+
+
+def draw(outfits: Sequence["Outfit"], picture: Path | None, headings: Sequence[str] | None = None) -> None:
+    if picture and outfits:
+        from modiste.drawing import draw_looks
+
+        draw_looks(outfits, picture, headings)
+        say(f"Drew {picture}", error=True)
 
 
 @contextmanager

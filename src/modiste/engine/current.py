@@ -9,6 +9,7 @@ from modiste.content import Numbers
 from modiste.engine.view import View
 from modiste.errors import MissingExtraError, NotReadyError
 from modiste.events import Trails, trails_of
+from modiste.language import Traits, read_traits
 from modiste.live import Live, State
 from modiste.model import Model
 from modiste.model.photo_vectors import PhotoVectors, photo_vectors
@@ -42,6 +43,14 @@ class Engine:
             view, shoppers = self._view_of(self._live.state_in(connection)), read_shoppers(connection)
             trails = trails_of(*read_log(connection, shoppers))
         return view, trails, shoppers.select(pl.when(pl.col("alias_of").is_null()).then("user_id")).to_series()
+
+    def state_and_traits(self) -> tuple[State, Traits]:
+        """Before any training, the traits are what the items' words say."""
+        if (state := self._live.state()).model is None:
+            self._database.require()
+            return state, read_traits(state.catalog.frame, shop_lexicon(self._database.folder))
+        view = self._view_of(state)
+        return view.state, view.model.traits
 
     def _view_of(self, state: State) -> View:
         if (view := self._view) is not None and view.state.change >= state.change:

@@ -3,15 +3,15 @@
 import numpy as np
 
 from modiste.answers import Answer, Pick
-from modiste.content import Content
-from modiste.engine.filtering import allowed_by
+from modiste.content import Floats
+from modiste.engine.filtering import Allowed, allowed_by
 from modiste.engine.listing import display_for, listed
 from modiste.engine.recommending import taste
 from modiste.engine.view import View
-from modiste.errors import NotReadyError
+from modiste.engine.wishes import with_brief
 from modiste.events import NO_TRAIL
-from modiste.images import Photo, open_photo
-from modiste.model.photo_vectors import SUPPLIED, photo_encoder
+from modiste.images import open_photo
+from modiste.language import Brief, match_brief, parse_request
 from modiste.recommend.base import Query
 from modiste.recommend.likeness import likeness_to
 from modiste.requests import SimilarRequest
@@ -21,6 +21,8 @@ SAME_KIND = 0.1  # added for the same slot, and again for the same audience
 
 def similar(view: View, request: SimilarRequest) -> Answer[Pick]:
     content, traits, twins = view.model.content, view.model.traits, view.state.catalog.twins
+    brief = parse_request(request.text, view.lexicon) if request.text else Brief()
+    request = with_brief(request, brief, budget_as="max_price")
     allowed, scores, note = allowed_by(view, request), np.zeros(len(content), np.float32), None
     reasons = []
     if request.item is not None:
@@ -34,14 +36,22 @@ def similar(view: View, request: SimilarRequest) -> Answer[Pick]:
             note = "This item has no words or photo, so these are what its shoppers also chose."
         reasons.append(f"{'chosen by shoppers of' if note else 'similar to'} {view.name(int(given[0]))}")
     if request.photo is not None:
-        scores += likeness_to(photo_content(view, request.photo), content)
+        scores += likeness_to(view.photo_contents([open_photo(request.photo)])[0], content)
         reasons.append("looks like the photo")
+    if request.text:
+        fit, allowed = _by_words(view, brief, allowed, alone=not reasons)
+        scores += fit
+        reasons.append("answers to the words")
     return listed(view, request, scores, allowed, display_for(view, request), lambda _: ", ".join(reasons), note)
 
 
-def photo_content(view: View, photo: Photo) -> Content:
-    source = view.model.photo_source
-    if source is None or source == SUPPLIED:
-        raise NotReadyError("A search by photo needs a model that has seen photos. Import some, and train again.")
-    encoder = photo_encoder(source, view.settings.device)
-    return view.model.encoder.encode_photo(encoder.encode([open_photo(photo, side=encoder.side)])[0])
+def _by_words(view: View, brief: Brief, allowed: Allowed, *, alone: bool) -> tuple[Floats, Allowed]:
+    """Words that stand alone must each find something, but beside an item or a photo they only steer."""
+    words = match_brief(view.model.index, brief, view.lexicon)
+    answers = ~words.ruled_out
+    if words.slots:
+        answers &= np.isin(view.model.traits.slot, words.slots)
+    narrows = words.ruled_out.any() or brief.refusals or brief.budget is not None or brief.sizes
+    if alone and (words.fit.max() > 0 or not narrows):
+        answers &= words.fit > 0
+    return words.fit + words.obeys, allowed.narrowed("the wording", answers)

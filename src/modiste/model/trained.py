@@ -1,17 +1,27 @@
 """A trained model, and how it takes in items that came or changed after its training."""
 
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
 from typing import Self
 
+import numpy as np
 import polars as pl
 
-from modiste.content import Content, Numbers
+from modiste.content import Content, Floats, Numbers
 from modiste.encoders import ContentEncoder
 from modiste.language import Lexicon, Traits, fill_from_neighbours, read_traits
+from modiste.language.index import RequestIndex
 from modiste.model.photo_vectors import PhotoVectors
+from modiste.model.style_space import StyleSpace
+from modiste.outfits import Compatibility, Matcher
 from modiste.recommend.fitting import AnyRecommender
 from modiste.recommend.sales import Sales
+from modiste.recommend.vectors import padded
 from modiste.records import with_rows
+from modiste.styling.wardrobe import Wardrobe
+
+_OUTFITS_REMEMBERED = 20_000
 
 
 @dataclass(frozen=True)
@@ -23,6 +33,33 @@ class Model:
     traits: Traits
     sales: Sales
     recommender: AnyRecommender
+    compatibility: Compatibility | StyleSpace
+    index: RequestIndex
+    edited: frozenset[int] | None = None  # the items that came or changed since training
+
+    @cached_property
+    def matcher(self) -> Matcher:
+        return self.compatibility.over(self.content, self.traits, sorted(self.edited or ()))
+
+    @cached_property
+    def wardrobe(self) -> Wardrobe:
+        return Wardrobe.of(self.traits)
+
+    @cached_property
+    def popularity(self) -> Floats:
+        """Recent sales, or where there are none, how often each item was styled with another."""
+        if self.sales.met.any() or isinstance(self.compatibility, StyleSpace):
+            return self.sales.trend
+        return padded(self.compatibility.graph.together.sum(axis=1), len(self.content))
+
+    def outfit_score(self, items: Iterable[int]) -> float:
+        return self._remembered_scores(tuple(sorted(items)))
+
+    @cached_property
+    def _remembered_scores(self) -> Callable[[tuple[int, ...]], float]:
+        """A shop scores the same few looks against one request after another."""
+        matcher = self.matcher
+        return lru_cache(_OUTFITS_REMEMBERED)(lambda items: matcher.outfit_score(np.array(items, np.int32)))
 
     def with_items(
         self, change: int, items: pl.DataFrame, changed: Numbers, photos: PhotoVectors, lexicon: Lexicon
@@ -31,6 +68,7 @@ class Model:
         rows = items[changed]
         content = with_rows(self.content, changed, self.encoder.encode(rows, photos.vectors, photos.present))
         traits = fill_from_neighbours(with_rows(self.traits, changed, read_traits(rows, lexicon)), content)
+        theirs = Traits(**{name: column[changed] for name, column in vars(traits).items()})
         return replace(
             self,
             change=change,
@@ -38,4 +76,6 @@ class Model:
             traits=traits,
             sales=self.sales.with_count(len(content)),
             recommender=self.recommender.with_items(content, changed),
+            index=self.index.with_rows(changed, self.index.rows_for(rows, theirs, lexicon)),
+            edited=frozenset(changed.tolist()).union(self.edited or ()),
         )

@@ -7,6 +7,7 @@ import numpy as np
 
 from modiste.cores import using_threads
 from modiste.events import trails_of
+from modiste.language.index import RequestIndex
 from modiste.live import Live
 from modiste.model import Model
 from modiste.progress import Progress, silent
@@ -16,6 +17,7 @@ from modiste.recommend.sales import Sales
 from modiste.settings import Settings
 from modiste.store.database import Database
 from modiste.store.models import Models
+from modiste.training.compatibility import compatibility_notes, fit_compatibility
 from modiste.training.report import TrainingReport
 from modiste.training.snapshot import Snapshot, take_snapshot
 
@@ -35,8 +37,18 @@ def fit_model(snapshot: Snapshot, settings: Settings, progress: Progress = silen
     job = Job(trails, content, settings, progress, notes=list(snapshot.notes))
     recommender = fit_recommender(job)
     sales = Sales.of(trails, len(content))
+    compatibility = fit_compatibility(snapshot, settings, progress, trails=trails)
+    index = RequestIndex.build(snapshot.state.catalog.frame, snapshot.traits, snapshot.lexicon)
     model = Model(
-        snapshot.state.change, snapshot.photo_source, snapshot.encoder, content, snapshot.traits, sales, recommender
+        snapshot.state.change,
+        snapshot.photo_source,
+        snapshot.encoder,
+        content,
+        snapshot.traits,
+        sales,
+        recommender,
+        compatibility,
+        index,
     )
     report = TrainingReport(
         model=settings.model,
@@ -48,6 +60,7 @@ def fit_model(snapshot: Snapshot, settings: Settings, progress: Progress = silen
         photo_encoder=snapshot.photo_source,
         settings=settings.model_dump(mode="json"),
         validation_auc=job.curve,
-        notes=job.notes,
+        outfits_learnt_from=compatibility.source,
+        notes=job.notes + compatibility_notes(compatibility, settings),
     )
     return model, report

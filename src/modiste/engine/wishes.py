@@ -1,0 +1,104 @@
+"""Words and photos, as what an outfit should hold."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+import numpy as np
+
+from modiste.catalog import SLOTS
+from modiste.content import Floats, Mask
+from modiste.encoders import split_person
+from modiste.engine.view import View
+from modiste.images import Photo, open_photo
+from modiste.language import Brief, Match, Wish
+from modiste.language.evidence import Evidence
+from modiste.language.index import IS
+from modiste.language.lexicon import slot_word
+from modiste.ranking import top
+from modiste.recommend.likeness import likeness_to
+from modiste.requests import PieceFilters
+from modiste.styling.wardrobe import NO_SLOT
+
+LOOK_ALIKES = (12, 120)  # how many items count as looking like a photo, at first and when none of those will do
+_PHOTO_WEIGHT = 20.0  # beside pair scores
+
+AnyFilters = TypeVar("AnyFilters", bound=PieceFilters)
+
+
+@dataclass(frozen=True)
+class Wanted:
+    """A piece that was asked for. `choices` go from the very thing to the nearest that is still worth showing."""
+
+    name: str
+    slot: int
+    choices: list[Mask]
+
+
+@dataclass(frozen=True)
+class Seen:
+    """What a photo shows."""
+
+    appeal: Floats
+    likeness: dict[int, Floats]  # by slot
+    product: int | None  # the item most like it, if it is a product shot
+
+
+def with_brief(filters: AnyFilters, brief: Brief, *, budget_as: str) -> AnyFilters:
+    """The budget, sizes and audience that were put in words. An option that was given has the last word."""
+    sizes: dict[str, list[str]] = {}
+    for slot, size in brief.sizes:
+        sizes.setdefault(slot, []).append(size)
+    if isinstance(filters.sizes, dict):
+        sizes.update(filters.sizes.items())
+    said: dict[str, Any] = {budget_as: brief.budget, "audience": brief.audience}
+    unset = {name: value for name, value in said.items() if getattr(filters, name) is None}
+    flat = isinstance(filters.sizes, list) and filters.sizes
+    return filters.model_copy(update=unset | {"sizes": flat or sizes})
+
+
+def garments_named(view: View, brief: Brief, match: Match) -> Iterator[Wanted]:
+    """Garments named for one slot are alternatives, but a hat and a belt are both wanted."""
+    lexicon, evidence = view.lexicon, Evidence(view.model.index, brief, view.lexicon)
+    by_place: dict[str, list[Wish]] = {}
+    for wish in evidence.known(*brief.garments):
+        if wish.slot not in (None, "none"):
+            family = lexicon.family(lexicon.concepts[wish.name])
+            by_place.setdefault(family if wish.slot == "accessory" else str(wish.slot), []).append(wish)
+    for wishes in by_place.values():
+        slot, narrowest = SLOTS.index(wishes[0].slot), evidence.narrowest(wishes)
+        garment = np.any([evidence.holds(wish) for wish in narrowest], axis=0)
+        if narrowest[0].name == lexicon.family(lexicon.concepts[narrowest[0].name]) == slot_word(wishes[0].slot):
+            garment = view.model.traits.slot == slot
+        # "Denim shorts" in a skirt's description does not make it shorts.
+        outright = np.any([evidence.strength(wish.name) >= IS for wish in narrowest], axis=0)
+        looks = [wish.name for wish in brief.wishes if wish.garment in {named.name for named in wishes}]
+        name = " ".join([*dict.fromkeys(looks), " or ".join(wish.name for wish in narrowest)])
+        exact = garment & match.obeys
+        yield Wanted(name, slot, [exact & outright, exact, garment])
+
+
+def seen_in(view: View, photo: Photo) -> Seen:
+    image, traits = open_photo(photo), view.model.traits
+    regions = split_person(image)
+    contents = view.photo_contents([region.image for region in regions] or [image])
+    found = [likeness_to(content, view.model.content) for content in contents]
+    product = None if regions else int(np.where(traits.slot == NO_SLOT, -np.inf, found[0]).argmax())
+    slots = [SLOTS.index(region.slot) for region in regions] if product is None else [int(traits.slot[product])]
+    appeal, likeness = np.zeros(len(traits), np.float32), dict(zip(slots, found, strict=True))
+    for slot, theirs in likeness.items():
+        rail = view.model.wardrobe.rails[slot]
+        appeal[rail] = _PHOTO_WEIGHT * (theirs[rail] - theirs[rail].max(initial=-1))
+    return Seen(appeal, likeness, product)
+
+
+def with_look_alikes(view: View, wanted: list[Wanted], seen: Seen, allowed: Mask) -> list[Wanted]:
+    """Where words name a piece too, the photo only chooses among those."""
+    wanted, named = list(wanted), {piece.slot for piece in wanted}
+    for slot, likeness in seen.likeness.items():
+        in_slot = view.model.traits.slot == slot
+        if slot not in named and in_slot.any():
+            best = top(likeness, allowed & in_slot, max(LOOK_ALIKES))
+            choices = [np.isin(np.arange(len(allowed)), best[:count]) for count in LOOK_ALIKES]
+            wanted.append(Wanted(f"{SLOTS[slot]} like the photo's", slot, choices))
+    return wanted
