@@ -25,8 +25,9 @@ _BASKET_WEIGHT = 0.3  # beside an outfit
 _FEWEST_FOR_TOWER = 40
 _FOLDS = 5
 _ENOUGH_QUESTIONS = 30_000
-_WRONG = 5  # choices of the answer's garment and popularity
-_STRAYS = 3  # choices of its slot, as likely as they are popular
+_WRONG = 7  # choices of the answer's garment and popularity
+_SPREAD = 8  # in their popularity: wide, so that being a proven piece counts for something
+_STRAYS = 1  # choices of its slot, as likely as they are popular
 _STEP = "Learning what goes together"
 
 
@@ -114,7 +115,7 @@ def _learn(
         towers.append(train_tower(rows, slots, garments, groups[kept], importance[kept], rejected, rng))
         graph = Graph.of(groups[kept], importance[kept], rejected)
         signals = Signals(items, features, styles_of(items, features, towers[-1]), graph)
-        questions = make_questions(groups[held_out], groups[kept], [garments, slots], rng, wrong=_WRONG)
+        questions = make_questions(groups[held_out], groups[kept], [garments, slots], rng, wrong=_WRONG, spread=_SPREAD)
         questions = questions.take(np.sort(rng.permutation(len(questions))[:_ENOUGH_QUESTIONS]))
         if len(questions):
             summaries.append(_summaries(_with_strays(questions, slots, rng), signals))

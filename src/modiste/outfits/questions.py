@@ -28,17 +28,24 @@ class Questions:
 
 
 def make_questions(
-    held_out: Groups, trained: Groups, types: Sequence[np.ndarray], rng: np.random.Generator, *, wrong: int = 3
+    held_out: Groups,
+    trained: Groups,
+    types: Sequence[np.ndarray],
+    rng: np.random.Generator,
+    *,
+    wrong: int = 3,
+    spread: float = 2,
 ) -> Questions:
     """A question for each item of each held-out group, with wrong choices of its type and popularity.
 
     `types` has one or more arrays with a label for each item, the narrowest first: garments, then slots. A wider type
-    serves where the narrower has too few items, and where none has enough the question is left out.
+    serves where the narrower has too few items, and where none has enough the question is left out. Choices differ in
+    popularity by less than a factor of `spread`.
     """
     held_out = usable(held_out)
     answers, counts = held_out.indices, popularity(trained)
     whole = held_out[np.repeat(np.arange(held_out.shape[0]), sizes(held_out))]
-    bands = np.ceil(np.log2(counts + 1)).astype(np.int64)  # 0, 1, 2-3, 4-7...
+    bands = np.digitize(counts, float(spread) ** np.arange(32))
     # An item that nobody ever styled or bought would be too easy to rule out.
     bands[counts + popularity(held_out) == 0] = -1
     others = np.full((len(answers), wrong), -1, np.int32)

@@ -86,7 +86,7 @@ def _train(inputs: Floats, sums: Floats, rng: np.random.Generator) -> Network:
     steps = 8 * len(inputs) // _BATCH
     network = Network.random(inputs.shape[-1], 48, 1, rng)
     network.direct[:], network.outer[:] = 0, 0  # it starts from the weighted sum
-    trainer = Trainer(network, rng, steps=steps, rate=0.005, decay=1.0, dropout=0.1)
+    trainer = Trainer(network, rng, steps=steps, rate=0.005, decay=0.6, dropout=0.03)
     for _ in range(steps):
         chosen = rng.integers(len(inputs), size=_BATCH)
         trainer.step(inputs[chosen].reshape(-1, inputs.shape[-1]), partial(_slope, sums[chosen]))
