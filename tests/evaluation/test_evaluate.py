@@ -111,6 +111,18 @@ def test_tied_items_gain_nothing_from_their_numbers(shop, wanted):
     assert evaluation.models[0]["hit@10"].value <= 0.2
 
 
+def test_sizes_listed_apart_are_one_answer(shop):
+    jeans = [{"item_id": size, "style_id": "jeans", "colour": "blue"} for size in "SML"]
+    shop.update_items([*jeans, *({"item_id": f"i{item}"} for item in range(30))])
+    bought = {"ann": ["i0", "L"], "bo": ["S", "M"], "cy": ["S"]}
+    shop.record(
+        [{"user_id": user, "item_id": item, "position": n} for user in bought for n, item in enumerate(bought[user])]
+    )
+    evaluation = shop.evaluate(models="popular")
+    assert evaluation.facts["shoppers asked"] == 1  # bo had the jeans already
+    assert evaluation.models[0]["ndcg@10"].value == 1
+
+
 def test_lone_baskets_are_split_at_random(shop, sales):
     shop.record([sale | {"timestamp": LAST_WEEK} for sale in sales])
     evaluation = shop.evaluate(models="popular")

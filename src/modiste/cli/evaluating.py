@@ -12,7 +12,7 @@ from modiste.cli.output import progress_bar, say, show_json, show_notes, show_ro
 if TYPE_CHECKING:
     from modiste.evaluation import Evaluation, Result
 
-FIGURES_ACROSS = 3  # with their intervals, in a terminal of 80 columns
+FIGURES_ACROSS = 3  # more, with their intervals, would not fit a terminal
 
 app = typer.Typer()
 paper = typer.Typer(help="Run the papers' experiments on your own shops.", no_args_is_help=True, rich_markup_mode=None)
@@ -109,7 +109,7 @@ def tables(
     settings: SettingsOption = None,
     output: FormatOption = "table",
 ) -> None:
-    """The first paper's Tables 1 and 2: six models at 10 and 20 factors."""
+    """The first paper's Tables 1 and 2, for any shops."""
     from modiste.evaluation import paper
     from modiste.evaluation.results import flat_rows
 
@@ -127,7 +127,8 @@ def tables(
             output,
         )
     else:
-        show_rows(sizes, output, title=f"Table 1. Without users who have under {paper.FEWEST_ITEMS} items")
+        say(f"Table 1. Without users who have under {paper.FEWEST_ITEMS} items")
+        show_rows(sizes, output)
         for one in found:
             title = f"Table 2. {one.shop}, {one.evaluation.facts['shoppers asked']:,} shoppers asked"
             _show_results(one.evaluation.models, title)
@@ -152,7 +153,7 @@ def ablation(
     html: Html = None,
     output: FormatOption = "table",
 ) -> None:
-    """The context model without each of its terms, and with a Markov order of 1 to 3."""
+    """The context model without each term, and at each order."""
     from modiste.evaluation import paper
 
     with progress_bar() as progress:
