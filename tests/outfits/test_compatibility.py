@@ -97,10 +97,13 @@ def test_a_rejected_pair_falls_below_its_twin(catalog):
 def test_rejections_carry_over_to_like_items(catalog):
     rng = np.random.default_rng(0)
     outfits = styled(150, ALL, rng, among=KNOWN)
-    rejected = groups_from_lists([0, 4] + 12 * rng.integers(20, size=(40, 2)), ALL)
-    matcher = learn_compatibility(*catalog, outfits=outfits, rejected=rejected).over(*catalog)
-    like_the_rejected, *others = matcher.pair_scores(NEW[:1], NEW[[4, 7, 10]])[0]
-    assert like_the_rejected < min(others) - 0.5
+
+    def first_look_over_second(rejected_trousers):
+        rejected = groups_from_lists([0, rejected_trousers] + 12 * rng.integers(20, size=(40, 2)), ALL)
+        matcher = learn_compatibility(*catalog, outfits=outfits, rejected=rejected).over(*catalog)
+        return np.subtract(*matcher.pair_scores(NEW[:1], NEW[[4, 7]])[0])
+
+    assert first_look_over_second(4) < -0.1 and first_look_over_second(7) > 0.1
 
 
 def test_every_way_of_asking_agrees(matcher):
