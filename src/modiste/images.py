@@ -32,10 +32,16 @@ def open_photo(photo: Photo, *, side: int = 1024) -> Image.Image:
         with Image.open(io.BytesIO(photo) if isinstance(photo, bytes) else photo, formats=PHOTO_FORMATS) as image:
             if image.width * image.height > MAX_PHOTO_PIXELS:
                 raise BadFileError(name, f"is over the limit of {MAX_PHOTO_PIXELS:,} pixels. Save a smaller copy.")
-            image.thumbnail((side, side))
-            upright = ImageOps.exif_transpose(image)
+            small = _in_eight_bits(image) if image.mode.startswith("I") else image
+            small.thumbnail((side, side))
+            upright = ImageOps.exif_transpose(small)
     except (OSError, ValueError, SyntaxError, Image.DecompressionBombError) as error:
         raise BadFileError(name, f"cannot be read as a photo ({error}). Use JPEG, PNG, WebP or AVIF.") from error
     if not upright.has_transparency_data:
         return upright.convert("RGB")
     return Image.alpha_composite(Image.new("RGBA", upright.size, "white"), upright.convert("RGBA")).convert("RGB")
+
+
+def _in_eight_bits(grey: Image.Image) -> Image.Image:
+    """Pillow's own conversion clips 16-bit grey, so that nearly all of it turns white."""
+    return grey.convert("I").point(lambda value: value / 257).convert("L")

@@ -22,6 +22,7 @@ class EventKind(IntEnum):
 
 
 TIME = pl.Datetime("us", "UTC")
+RECORDS = "records"  # the source of the parts that a program sent as dicts
 VALUE_SEPARATOR = "|"  # between the values of an attribute that has several
 
 ITEMS = pl.Schema(
@@ -105,7 +106,8 @@ class Part:
     """Checked rows of one kind from one source. A large file comes as several parts in a row.
 
     `rows` has only those columns of the kind's schema that the source gives, so that the store leaves the others as
-    they were. Empty cells are null. In a part of items, every further column is a text attribute.
+    they were. Empty cells are null. In a part of items, every further column is a text attribute, except that
+    a `sku` column says that the source had no ids and its SKUs stand in for them.
     """
 
     kind: Kind

@@ -23,7 +23,7 @@ _KINDS = {word: kind for kind, words in _KIND_WORDS.items() for word in (kind, *
 _SPEAKERS = dict.fromkeys(("shopper", "user", "customer", "us"), "shopper")
 _SPEAKERS |= dict.fromkeys(("stylist", "assistant", "coordinator", "co"), "stylist")
 _NOBODY = ["NULL", "null", "\\N", "N/A", "n/a", "NaN", "-", "guest", "Guest", "GUEST"]
-_CANCELLED = ("cancelled", "canceled", "voided", "void", "failed")
+_CANCELLED = ("cancelled", "canceled", "voided", "void")
 _RETURNED = ("refunded", "returned")
 
 
@@ -32,7 +32,8 @@ def read_events(table: Table) -> Frames:
         cells = Cells(table.source, batch)
         columns = _matched(cells, "events", ("item_id", "sku", "item_name"), ("user_id", "order_id"))
         rows = {field: cells.id(columns[field]) for field in columns if field.endswith("_id") or field == "sku"}
-        if rows.keys() >= {"user_id", "order_id"}:  # or all guests would be one shopper
+        # Or all guests would be one shopper. In our own export, every id is one that the shop has.
+        if rows.keys() >= {"user_id", "order_id"} and not table.has("event_id", "answer_id", "cancelled"):
             rows["user_id"] = rows["user_id"].replace(_NOBODY, None)
         if "item_name" in columns:
             rows["item_name"] = cells.text(columns["item_name"])
@@ -83,9 +84,15 @@ def _settled(events: pl.DataFrame) -> pl.DataFrame:
     any_returned, any_withdrawn = events.select(a=returned.any(), b=withdrawn.any()).row(0)
     if any_returned:
         changes["kind"] = pl.when(returned).then(pl.lit("return")).otherwise(kind)
+        if "event_id" in events.columns:  # an earlier export gave this id to the purchase
+            event_id = pl.col("event_id")
+            changes["event_id"] = (
+                pl.when(bought & status.is_in(_RETURNED)).then(event_id + "/return").otherwise(event_id)
+            )
     if any_withdrawn:
         changes["cancelled"] = pl.when(withdrawn).then(True).otherwise(cancelled)
-    return events.with_columns(**changes).drop("status", strict=False)
+    # A failed payment is no sale, and no cancellation either: the shopper may try again.
+    return events.filter(status.ne_missing("failed")).with_columns(**changes).drop("status", strict=False)
 
 
 def read_outfits(table: Table) -> Frames:
@@ -123,6 +130,8 @@ def _outfits(cells: Cells) -> pl.DataFrame:
     rows = {"outfit_id": outfit, "item_id": items}
     if "description" in columns:
         rows["description"] = cells.text(columns["description"])
+    if "rejected" in columns:
+        rows["rejected"] = cells.truth(columns["rejected"])
     remark_unused(source, names, [*columns.values(), *used])
     return cells.good(rows).explode("item_id").drop_nulls("item_id")
 

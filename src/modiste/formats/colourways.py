@@ -33,7 +33,7 @@ def style_from_title(product: pl.Expr) -> pl.Expr:
 def folded(variants: pl.DataFrame) -> Frames:
     """Items and stock from one row to a variant. An item has its variants' first values and their lowest price."""
     variants = variants.drop(ROW, strict=False)
-    own = [name for name in VARIANT_FIELDS if name in variants.columns]
+    own = [name for name in (*VARIANT_FIELDS, "updated_at") if name in variants.columns]
     special = {"price": pl.col("price").min(), "hidden": pl.col("hidden").all(ignore_nulls=False)}
     fields = [name for name in variants.columns if name not in ("item_id", *own)]
     items = variants.group_by("item_id", maintain_order=True).agg(

@@ -54,6 +54,7 @@ _NAMES: dict[Kind, dict[str, str]] = {
         "item_id": f"{_ITEM_ID} | sku | item product",
         "items": "item_ids product_ids products skus",
         "description": "outfit_description | caption text",
+        "rejected": "",
     },
     "turns": {
         "conversation_id": "dialogue_id dialog_id chat_id",

@@ -1,6 +1,6 @@
 """Photos by URL, many at a time."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Generator, Iterable
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from itertools import islice
 
@@ -9,7 +9,7 @@ from modiste.errors import BadFileError, BadValueError
 
 def fetch_photos(
     urls: Iterable[str], *, workers: int = 8, timeout: float = 30, retries: int = 3, allow_private: bool = False
-) -> Iterator[tuple[str, bytes | BadFileError]]:
+) -> Generator[tuple[str, bytes | BadFileError], None, None]:
     """Each distinct URL with its photo's bytes or with why it has none, as they finish.
 
     `timeout` is the seconds that one attempt may take in all. Only a few photos are held at a time.
@@ -17,7 +17,7 @@ def fetch_photos(
     from modiste.formats.download import Downloader  # the HTTP libraries are slow to import
 
     for name, fine, rule in (
-        ("workers", 1 <= workers <= 256, "from 1 to 256"),
+        ("workers", isinstance(workers, int) and 1 <= workers <= 256, "from 1 to 256"),
         ("timeout", 0 < timeout <= 3600, "over 0 and at most 3600"),
         ("retries", 0 <= retries <= 10, "from 0 to 10"),
     ):

@@ -2,9 +2,9 @@
 
 import io
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from pathlib import Path
-from typing import Literal
+from typing import Literal, Self
 
 from modiste.errors import BadValueError
 from modiste.tables import SCHEMAS, Kind
@@ -25,13 +25,23 @@ class ReadOptions:
     sheet: str | None = None  # the one sheet of a workbook to read
     skip_bad_rows: str | Path | None = None  # a CSV file that takes the bad rows, which otherwise stop the import
 
+    def __new__(cls, *_: object, **given: object) -> Self:
+        known = [option.name for option in fields(cls)]
+        if unknown := [name for name in given if name not in known]:
+            raise BadValueError(unknown[0], f"is not an option. Choose from {', '.join(known)}.")
+        return super().__new__(cls)
+
     def __post_init__(self) -> None:
+        if not isinstance(self.columns, Mapping) or not all(isinstance(name, str) for name in self.columns.values()):
+            raise BadValueError("columns", 'give a dict of our names and yours, as in {"item_id": "Code"}.')
+        if not isinstance(self.skip_bad_rows, str | Path | None):
+            raise BadValueError("skip_bad_rows", "give the path of a file to write the bad rows to.")
         for name, allowed in (("dates", ("day-first", "month-first")), ("decimal", (".", ",")), ("kind", (*SCHEMAS,))):
             if (value := getattr(self, name)) is not None and value not in allowed:
                 raise BadValueError(name, f"{value!r} is not one of {', '.join(map(repr, allowed))}.")
         try:
             io.TextIOWrapper(io.BytesIO(), self.encoding or "utf-8")
-        except (LookupError, ValueError) as error:
+        except (LookupError, TypeError, ValueError) as error:
             raise BadValueError("encoding", f"{self.encoding!r} is unknown. Try utf-8, cp1252 or utf-16.") from error
 
 

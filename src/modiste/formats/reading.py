@@ -11,8 +11,8 @@ from modiste.formats.options import ReadNotes, ReadOptions
 from modiste.formats.recognise import PLAIN_READERS, recognise
 from modiste.formats.records import Record, records_table
 from modiste.formats.source import Reading, Source
-from modiste.formats.table import PART_ROWS
-from modiste.tables import SCHEMAS, Kind, Part
+from modiste.formats.table import PART_ROWS, Table
+from modiste.tables import RECORDS, SCHEMAS, Kind, Part
 
 _UNSPLIT = ("outfits", "turns")  # an outfit or a conversation never lies in two parts
 
@@ -46,7 +46,7 @@ def read_files(
 
 def read_records(kind: Kind, records: Iterable[Mapping[str, Any]]) -> list[Part]:
     """Parts from dicts, checked as a file's rows are. A record of an item or of stock changes only its own keys."""
-    source = Source("records", ReadOptions(kind=kind), ReadNotes())
+    source = Source(RECORDS, ReadOptions(kind=kind), ReadNotes())
     groups: list[list[tuple[int, Record]]] = []
     open_groups: dict[frozenset[str], list[tuple[int, Record]]] = {}
     seen: set[str] = set()
@@ -66,11 +66,18 @@ def read_records(kind: Kind, records: Iterable[Mapping[str, Any]]) -> list[Part]
         if keys not in open_groups:
             groups.append(open_groups.setdefault(keys, []))
         open_groups[keys].append((row, record))
-    frames = (frame for group in groups for frame in PLAIN_READERS[kind](records_table(source, iter(group))))
+    tables = (records_table(source, iter(group)) for group in groups)
+    frames = (frame for table in tables for frame in PLAIN_READERS[_kind_of(table, kind)](table))
     parts = list(_parts(source.name, Reading("records", kind, frames)))
     if unused := [remark for remark in source.notes.remarks if "not used" in remark]:
         raise BadValueError("records", f"{unused[0].partition(': ')[2]} The fields are {', '.join(SCHEMAS[kind])}.")
     return sorted(parts, key=lambda part: list(SCHEMAS).index(part.kind))
+
+
+def _kind_of(table: Table, kind: Kind) -> Kind:
+    """Word of a SKU that says nothing of its item is stock, so a SKU that the shop lacks makes no empty item."""
+    is_stock = table.has("sku") and not table.has("item_id") and set(table.columns) <= set(SCHEMAS["stock"])
+    return "stock" if kind == "items" and is_stock else kind
 
 
 def _is_simple(value: object) -> bool:

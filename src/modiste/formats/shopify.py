@@ -150,6 +150,8 @@ def _products(table: Table) -> Frames:
     columns = {name: value for name, (value, fields) in made.items() if any(found[field] for field in fields)}
     if table.has("option1_value"):
         columns |= {name: pl.col(name) for name in ("colour", "size")}
+    else:
+        columns.pop("style_id", None)  # it cannot be told without the colours
     if variants["material"].count():
         columns["material"] = pl.col("material").drop_nulls().unique(maintain_order=True).str.join("|").over("item_id")
         columns["material"] = columns["material"].replace("", None)

@@ -17,7 +17,8 @@ from modiste.images import photo_suffix
 from modiste.intake.manifest import MANIFEST_FILE, Manifest
 from modiste.store import schema
 from modiste.store.database import Database
-from modiste.store.events import read_named_events
+from modiste.store.event_keys import EXPORTED_KEY
+from modiste.store.events import WITHDRAWN, read_named_events
 from modiste.store.files import SIZES_FILE, WORDS_FILE
 from modiste.store.frames import read_chunks, read_frame
 from modiste.store.items import read_items
@@ -37,7 +38,12 @@ def export_shop(database: Database, folder: Path) -> list[Path]:
             folder.mkdir(parents=True, exist_ok=True)
             if any(folder.iterdir()):
                 raise BadFileError(folder, "is not empty. Export into a new folder.")
-            _write_shop(connection, database.folder, folder)
+            try:
+                _write_shop(connection, database.folder, folder)
+            except BaseException:
+                for path in folder.iterdir():  # half an export would pass for a whole one
+                    shutil.rmtree(path) if path.is_dir() else path.unlink()
+                raise
         except OSError as error:
             raise BadFileError(folder, f"cannot be written ({error}). Choose another folder.") from error
     return sorted(path for path in folder.iterdir() if path.is_file())
@@ -50,7 +56,8 @@ def export_shopper(database: Database, user: str) -> dict[str, Any]:
         if number is None:
             return {"ids": [], "events": [], "conversations": []}
         aliases, talks = dict(aliases_of(connection, number)), schema.conversations.c
-        events = _plain_events(pl.concat(read_named_events(connection, number))).sort("timestamp", "position")
+        events = _plain_events(pl.concat(read_named_events(connection, number))).drop("key")
+        events = events.sort("timestamp", "position")
         turns = connection.execute(select(talks.conversation_id, talks.turns).where(talks.shopper.in_(aliases)))
         return {
             "ids": sorted(aliases.values()),
@@ -66,7 +73,7 @@ def _write_shop(connection: Connection, home: Path, folder: Path) -> None:
     stock = stock.with_columns(pl.col("updated_at").cast(TIME), item_id=ids[stock["item"]])
     _write_csv(folder / "items.csv", [_plain_items(items.filter("listed"))])
     _write_csv(folder / "stock.csv", [stock.select(STOCK.names())])
-    _write_csv(folder / "events.csv", map(_plain_events, read_named_events(connection)))
+    _write_csv(folder / "events.csv", map(_keyed_events, read_named_events(connection)))
     _write_csv(folder / "outfits.csv", [_plain_outfits(read_frame(connection, select(schema.outfits)), ids)])
     if len(turns := _plain_turns(read_frame(connection, select(schema.conversations)))):
         write_table(turns, folder / "conversations.jsonl")
@@ -93,7 +100,7 @@ def _write_csv(path: Path, frames: Iterable[pl.DataFrame]) -> None:
 
 def _plain_items(items: pl.DataFrame) -> pl.DataFrame:
     pairs = items.select("item_id", "attributes").explode("attributes").unnest("attributes").drop_nulls()
-    plain = items.with_columns(hidden=pl.when("departed").then(True).otherwise("hidden")).select(ITEMS.names())
+    plain = items.select(ITEMS.names())
     if len(pairs):
         plain = plain.join(pairs.pivot("name", index="item_id", sort_columns=True), on="item_id", how="left")
     return plain.sort("item_id")
@@ -101,8 +108,17 @@ def _plain_items(items: pl.DataFrame) -> pl.DataFrame:
 
 def _plain_events(events: pl.DataFrame) -> pl.DataFrame:
     return events.with_columns(
-        pl.col("timestamp").cast(TIME), pl.col("kind").replace_strict(_KIND_NAMES, return_dtype=pl.String)
+        pl.col("timestamp").cast(TIME),
+        pl.col("kind").replace_strict(_KIND_NAMES, return_dtype=pl.String),
+        quantity=pl.col("quantity").replace(WITHDRAWN, None),
+        cancelled=pl.col("quantity") == WITHDRAWN,
     )
+
+
+def _keyed_events(events: pl.DataFrame) -> pl.DataFrame:
+    """With their keys, so that the shop's own files still count once after these rows have been imported."""
+    key = EXPORTED_KEY + pl.col("key").cast(pl.String)
+    return _plain_events(events).with_columns(pl.col("event_id").fill_null(key)).drop("key")
 
 
 def _plain_outfits(outfits: pl.DataFrame, ids: pl.Series) -> pl.DataFrame:

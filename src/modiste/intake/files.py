@@ -2,6 +2,9 @@
 
 import shutil
 from collections.abc import Sequence
+from contextlib import ExitStack
+from itertools import chain, islice
+from os import PathLike
 from pathlib import Path
 
 from modiste.errors import BadValueError
@@ -28,32 +31,45 @@ def import_files(
 ) -> ImportReport:
     if not files and photos is None:
         raise BadValueError("files", "give at least one file, or photos.")
+    if not all(isinstance(path, str | PathLike) for path in (*files, photos or "")):
+        raise BadValueError("files", 'give each as a path of its own, as in import_files("items.csv", "orders.csv").')
     paths = [path for given in map(Path, files) for path in _files_of(given)]
     manifests = {path: Manifest.read(path) for path in paths if path.name == MANIFEST_FILE}
     word_files = [path for path in paths if path.name in (WORDS_FILE, SIZES_FILE)]
     tables = [path for path in paths if path not in manifests and path not in word_files]
     report, notes, home = ImportReport(dry_run=dry_run), ReadNotes(), None if dry_run else database.folder
 
-    with database.writing() as write:
+    departed = {item_id for manifest in manifests.values() for item_id in manifest.departed}
+
+    with ExitStack() as stack:
+        # Opened before the shop is, so that a wrong path or a file of no known kind makes no folder.
+        source = stack.enter_context(PhotoSource(photos)) if photos is not None else None
+        parts = read_files(tables, options, notes)
+        first = list(islice(parts, 1))
+        write = stack.enter_context(database.writing())
         for path, manifest in manifests.items():
             report.changes["settings"] += Changes(changed=int(manifest.apply(write, path)))
-        Importer(write, report).apply(read_files(tables, options, notes), replace=replace)
+        Importer(write, report).apply(chain(first, parts), replace=replace, departed=departed)
         for path, manifest in manifests.items():
+            manifest.claim_conversations(write)
             if manifest.photos:
-                with PhotoSource(path.with_name("photos")) as source:
-                    attach_photos(write, source, manifest.photo_of, home, report, progress)
-        if photos is not None:
-            with PhotoSource(photos) as source:
-                attach_photos(write, source, source.find, home, report, progress)
+                with PhotoSource(path.with_name("photos")) as exported:
+                    attach_photos(write, exported, manifest.photo_of, home, report, progress)
+        if source is not None:
+            attach_photos(write, source, source.find, home, report, progress)
         report.photos_to_fetch = len(photos_to_fetch(write.connection))
-        for path in word_files if home else ():
-            shutil.copyfile(path, database.folder / path.name)
+        for path in word_files:
+            own = database.folder / path.name
+            if not own.exists() or own.read_bytes() != path.read_bytes():
+                report.changes["settings"] += Changes(changed=1)
+                if home:
+                    shutil.copyfile(path, own)
         if dry_run or not report.changed:
             write.connection.rollback()
 
     report.formats, report.bad_rows = notes.formats, notes.bad_rows
     report.notes[:0] = notes.remarks
-    if report.photos_to_fetch:
+    if report.photos_to_fetch and not dry_run:
         report.notes.append(f"Photos still to fetch: {report.photos_to_fetch:,}. Run: modiste photos {database.folder}")
     return report
 

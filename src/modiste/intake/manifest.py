@@ -1,39 +1,47 @@
 """The part of an export that is not a table: settings, rules, shoppers' aliases, and whose photo is which."""
 
+import json
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 
-import polars as pl
-from pydantic import ValidationError
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, delete, select, update
 
 from modiste.checked import Checked
 from modiste.errors import BadFileError
 from modiste.settings import Settings
 from modiste.store.database import Write
-from modiste.store.frames import write_frame
+from modiste.store.frames import write_columns
 from modiste.store.items import item_numbering
 from modiste.store.rules import NO_ITEM, Rule, put_rule, put_settings, read_rules, read_settings
-from modiste.store.schema import erasures, shoppers
+from modiste.store.schema import conversations, erasures, items, shoppers
 from modiste.store.shoppers import HASHED_EMAIL, Shoppers, read_secret, set_secret
 
 MANIFEST_FILE = "modiste-shop.json"
+EXPORT_FORMAT = 1
 
 
 class Manifest(Checked):
-    format: Literal[1] = 1
+    format: int = EXPORT_FORMAT
     secret: str  # without it, the exported hashes could not be found by email again
     settings: dict[str, Any]
     rules: list[Rule]
     aliases: dict[str, str]
     erasures: dict[str, int]
+    departed: list[str]  # the items that the last full feed left out
+    conversations: dict[str, tuple[str | None, str | None]]  # whose each is, and what resumes it
     photos: dict[str, str] = {}  # item id to file name
 
     @classmethod
     def of_shop(cls, connection: Connection) -> "Manifest":
         kept = shoppers.alias()
         aliases = select(shoppers.c.user_id, kept.c.user_id).join(kept, kept.c.number == shoppers.c.alias_of)
+        departed = select(items.c.item_id).where(items.c.listed, items.c.departed).order_by(items.c.item_id)
+        talks = select(conversations.c.conversation_id, shoppers.c.user_id, conversations.c.memory).outerjoin(
+            shoppers, shoppers.c.number == conversations.c.shopper
+        )
         return cls(
+            departed=list(connection.scalars(departed)),
+            conversations={name: (user, memory) for name, user, memory in connection.execute(talks) if user or memory},
             secret=read_secret(connection),
             settings=read_settings(connection),
             rules=read_rules(connection),
@@ -44,9 +52,13 @@ class Manifest(Checked):
     @classmethod
     def read(cls, path: Path) -> "Manifest":
         try:
-            manifest = cls.model_validate_json(path.read_bytes())
-        except (OSError, ValidationError) as error:
-            raise BadFileError(path, "is damaged, or comes from a newer modiste. Export again, or upgrade.") from error
+            stored = json.loads(path.read_bytes())
+            if stored["format"] > EXPORT_FORMAT:
+                cause = f"has format {stored['format']}, and this modiste reads up to {EXPORT_FORMAT}. Upgrade modiste."
+                raise BadFileError(path, cause)
+            manifest = cls.model_validate(stored)
+        except (OSError, ValueError, KeyError, TypeError, RecursionError) as error:
+            raise BadFileError(path, "is damaged. Export the shop again.") from error
         Settings.of(**manifest.settings)
         return manifest
 
@@ -61,13 +73,24 @@ class Manifest(Checked):
             raise BadFileError(path, "hashes emails with another key than this shop's. Import it into a new shop.")
         set_secret(write, self.secret)
         put_settings(write, self.settings)
-        tombstones = pl.DataFrame({"digest": list(self.erasures), "erased_at": list(self.erasures.values())})
-        write_frame(connection, erasures, tombstones)
+        write_columns(connection, erasures, {"digest": [*self.erasures], "erased_at": [*self.erasures.values()]})
         people, numbering = Shoppers(connection), item_numbering(write)
         for alias, user_id in self.aliases.items():
-            if people.erased_at(pl.Series([alias, user_id])).is_null().all():
+            if not people.erased_at([alias, user_id]):
                 people.join(alias, user_id)
         for rule in self.rules:
-            item, other = numbering.numbers(pl.Series([rule.item_id, rule.other_id])).fill_null(NO_ITEM)
+            item, other = numbering.numbers([rule.item_id, rule.other_id], NO_ITEM)
             put_rule(write, rule.kind, item, other, rule.amount)
         return Manifest.of_shop(connection) != before
+
+    def claim_conversations(self, write: Write) -> None:
+        """After the tables. One whose shopper was erased after the export is deleted again."""
+        people = Shoppers(write.connection)
+        erased = people.erased_at(user for user, _ in self.conversations.values())
+        for name, (user, memory) in self.conversations.items():
+            this = conversations.c.conversation_id == name
+            if user in erased and people.find(user) is None:
+                write.connection.execute(delete(conversations).where(this))
+            else:
+                shopper = people.numbers([user])[0] if user else None
+                write.connection.execute(update(conversations).where(this).values(shopper=shopper, memory=memory))

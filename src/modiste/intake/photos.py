@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable
-from itertools import islice
+from contextlib import closing
 from pathlib import Path
 from typing import Any
 
@@ -14,11 +14,13 @@ from modiste.intake.report import ImportReport
 from modiste.progress import Progress
 from modiste.store.changes import Changes
 from modiste.store.database import Database, Write
+from modiste.store.frames import among, rows_among
 from modiste.store.photos import photo_hash, save_photo, set_photos
 from modiste.store.schema import items
 
 STORED_AT_ONCE = 16
 HAS_ADDRESS = or_(*(func.lower(items.c.image).startswith(scheme) for scheme in ("http://", "https://", "//")))
+_IMAGES = select(items.c.number, items.c.image).where(among(items.c.number))
 
 
 def attach_photos(
@@ -72,20 +74,35 @@ def fetch_missing(database: Database, progress: Progress, **options: Any) -> Imp
     """Photos are stored as they come, so a run that is interrupted goes on where it stopped."""
     with database.reading() as connection:
         waiting = photos_to_fetch(connection)
-    report, failures, done = ImportReport(), [], 0
-    results = fetch_photos(waiting, **options)
-    while some := list(islice(results, STORED_AT_ONCE)):
-        photos: dict[int, str] = {}
-        for address, photo in some:
-            if isinstance(photo, BadFileError):
-                failures.append(str(photo))
-            else:
-                save_photo(database.folder, photo)
-                photos |= dict.fromkeys(waiting[address], photo_hash(photo))
-        with database.writing() as write:
-            set_photos(write, photos)
-        report.changes["photos"] += Changes(added=len(photos))
-        progress("Fetching photos", done := done + len(some), len(waiting))
+    report, failures = ImportReport(), []
+    fetched: dict[str, bytes] = {}
+    with closing(fetch_photos(waiting, **options)) as results:
+        try:
+            for done, (address, photo) in enumerate(results, 1):
+                if isinstance(photo, BadFileError):
+                    failures.append(str(photo))
+                else:
+                    fetched[address] = photo
+                if len(fetched) == STORED_AT_ONCE:
+                    report.changes["photos"] += _store(database, fetched, waiting)
+                progress("Fetching photos", done, len(waiting))
+        finally:
+            if fetched:
+                report.changes["photos"] += _store(database, fetched, waiting)
     report.photos_to_fetch = len(failures)
     report.note_examples("Photos that could not be fetched", failures, "Run this again to retry them.")
     return report
+
+
+def _store(database: Database, fetched: dict[str, bytes], waiting: dict[str, list[int]]) -> Changes:
+    """Empties `fetched`. An item whose address an import has changed meanwhile does not get the old one's photo."""
+    with database.writing() as write:
+        hashes = {}
+        while fetched:
+            address, photo = fetched.popitem()
+            save_photo(database.folder, photo)
+            hashes[address] = photo_hash(photo)
+        images = rows_among(write.connection, _IMAGES, [number for address in hashes for number in waiting[address]])
+        photos = {number: hashes[image] for number, image in images if image in hashes}
+        set_photos(write, photos)
+    return Changes(added=len(photos))

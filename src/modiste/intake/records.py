@@ -6,16 +6,19 @@ from typing import Any
 
 import polars as pl
 
+from modiste.errors import BadValueError
 from modiste.formats import read_records
 from modiste.intake.importer import Importer
 from modiste.intake.report import ImportReport
 from modiste.store.database import Database
-from modiste.tables import EVENTS, TIME, Kind, Part, completed, now
+from modiste.tables import TIME, Kind, Part, now
 
 Records = Mapping[str, Any] | Iterable[Mapping[str, Any]]
 
 
 def import_records(database: Database, kind: Kind, records: Records) -> ImportReport:
+    if isinstance(records, str) or not isinstance(records, Iterable):
+        raise BadValueError(kind, "give a dict, or a list of dicts.")
     parts = read_records(kind, [records] if isinstance(records, Mapping) else records)
     report = ImportReport()
     with database.writing() as write:
@@ -27,5 +30,13 @@ def import_records(database: Database, kind: Kind, records: Records) -> ImportRe
 
 def _timed(part: Part) -> Part:
     """An event that has no time or position is happening now."""
-    untimed = pl.when(pl.col("position").is_null()).then(pl.lit(now()).cast(TIME))
-    return replace(part, rows=completed(part.rows, EVENTS).with_columns(pl.col("timestamp").fill_null(untimed)))
+    rows, time = part.rows, now()
+    if "timestamp" in rows.columns and not rows["timestamp"].has_nulls():
+        return part
+    times, positions = (
+        rows[name].to_physical().to_list() if name in rows.columns else [None] * len(rows)
+        for name in ("timestamp", "position")
+    )
+    times = [time if given is None and place is None else given for given, place in zip(times, positions, strict=True)]
+    others = (column for column in rows if column.name != "timestamp")
+    return replace(part, rows=pl.DataFrame([*others, pl.Series("timestamp", times, pl.Int64).cast(TIME)]))

@@ -10,6 +10,7 @@ from modiste.intake.photos import photos_to_fetch
 from modiste.live import Live
 from modiste.store import schema
 from modiste.store.database import Database
+from modiste.store.events import COUNTS
 from modiste.store.models import Models, StoredModel
 from modiste.tables import EventKind
 
@@ -43,7 +44,7 @@ def status_of(database: Database, live: Live) -> Status:
 
         stock, events, people = live.state_in(connection).stock, schema.events.c, schema.shoppers.c
         catalog = stock.catalog
-        by_kind = connection.execute(select(events.kind, func.count()).group_by(events.kind)).all()
+        by_kind = connection.execute(select(events.kind, func.count()).where(COUNTS).group_by(events.kind)).all()
         dated = connection.scalar(select(events.timestamp).where(events.timestamp.is_not(None)).limit(1)) is not None
         model = next((model for model in Models(database).stored() if model.serving), None)
         status = Status(
@@ -57,7 +58,7 @@ def status_of(database: Database, live: Live) -> Status:
             events=sum(events for _, events in by_kind),
             events_by_kind={EventKind(kind).name.lower(): events for kind, events in by_kind},
             unknown_items=int((~catalog.listed & ~catalog.rows["departed"].to_numpy()).sum()),
-            outfits=count(schema.outfits),
+            outfits=count(schema.outfits, ~schema.outfits.c.rejected),
             conversations=count(schema.conversations),
             model=model,
             model_age_days=(datetime.now(UTC) - model.trained_at).total_seconds() / 86_400 if model else None,

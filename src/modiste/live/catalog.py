@@ -16,13 +16,21 @@ class Catalog:
     def __init__(self, rows: pl.DataFrame) -> None:
         self.rows = rows
         self.frame = rows.select(CATALOG.names())
-        self.ids: list[str] = rows["item_id"].to_list()
 
     def __len__(self) -> int:
-        return len(self.ids)
+        return len(self.rows)
 
     def updated(self, written: pl.DataFrame) -> "Catalog":
-        return Catalog(with_rows(self.rows, written)) if len(written) else self
+        if not len(written):
+            return self
+        catalog = Catalog(with_rows(self.rows, written))
+        if len(catalog) == len(self):  # an item keeps its id
+            vars(catalog).update(ids=self.ids, numbers=self.numbers)
+        return catalog
+
+    @cached_property
+    def ids(self) -> list[str]:
+        return self.rows["item_id"].to_list()
 
     @cached_property
     def numbers(self) -> dict[str, int]:

@@ -21,9 +21,16 @@ class Stock:
         self.in_stock: Mask = (rows["stock"].fill_null(1) > 0).to_numpy()
 
     def updated(self, catalog: Catalog, written: pl.DataFrame) -> "Stock":
-        if len(written):
-            return Stock(catalog, with_rows(self.rows, written))
-        return self if catalog is self.catalog else Stock(catalog, self.rows)
+        if not len(written) and catalog is self.catalog:
+            return self
+        stock = Stock(catalog, with_rows(self.rows, written) if len(written) else self.rows)
+        # Most writes change counts and prices only, and leave these as they were.
+        if len(stock.rows) == len(self.rows) and len(catalog) == len(self.catalog):
+            same_sizes = self.rows["size"].gather(written["number"]).equals(written["size"])
+            for name in ("_by_item", "sizes") if same_sizes else ("_by_item",):
+                if name in vars(self):
+                    vars(stock)[name] = vars(self)[name]
+        return stock
 
     @cached_property
     def available(self) -> Mask:
@@ -69,27 +76,31 @@ class Stock:
 
     def named(self, name: str) -> Numbers:
         """The items with this id, else this handle, else this SKU. Those on sale come first."""
-        if (number := self.catalog.numbers.get(name)) is not None:
+        number = self.catalog.numbers.get(name)
+        if number is not None and self.catalog.listed[number]:
             return np.array([number], np.int32)
         found = self.catalog.with_handle(name)
         if not len(found):
             found = np.unique(self.items[self.rows["sku"].eq_missing(name).to_numpy()])
+        if not len(found) and number is not None:  # last, since an order may have named a SKU before its product came
+            return np.array([number], np.int32)
         return found[np.argsort(~self.available[found], kind="stable")]
 
     def numbers(self, names: list[str]) -> Numbers:
         """One item for each name, which is an id, a handle or an SKU."""
-        by_id = self.catalog.numbers
-        return np.array([by_id[name] if name in by_id else self._first_named(name) for name in names], np.int32)
+        return np.array([self._first_named(name) for name in names], np.int32)
 
     def marked(self, names: list[str]) -> Mask:
         """Every item that these names stand for: all the colours under a handle."""
-        by_id, marked = self.catalog.numbers, np.zeros(len(self.catalog), bool)
-        marked[self.numbers(names)] = True
-        for name in set(names).difference(by_id):
+        numbers, marked = self.numbers(names), np.zeros(len(self.catalog), bool)
+        marked[numbers] = True
+        for name in {name for name, number in zip(names, numbers, strict=True) if self.catalog.ids[number] != name}:
             marked[self.named(name)] = True
         return marked
 
     def _first_named(self, name: str) -> int:
+        if (number := self.catalog.numbers.get(name)) is not None and self.catalog.listed[number]:
+            return number
         found = self.named(name)
         if not len(found):
             raise UnknownItemError(name)

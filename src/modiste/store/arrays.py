@@ -54,10 +54,15 @@ def _saved(value: Any, stem: Path) -> object:
 
 def _loaded(saved: dict[str, Any], annotation: Any, stem: Path) -> Any:
     if "array" in saved:
-        return _mapped(stem)
+        array = _mapped(stem)
+        if list(array.shape) != saved["array"]:
+            raise ValueError(f"{stem.name} has another shape than it was saved with")
+        return array
     if "sparse" in saved:
         parts = tuple(_mapped(Path(f"{stem}.{part}")) for part in ("data", "indices", "indptr"))
-        return csr_array(parts, shape=tuple(saved["sparse"]))
+        matrix = csr_array(parts, shape=tuple(saved["sparse"]))
+        matrix.check_format()  # kernels follow its indices unchecked
+        return matrix
     if "record" in saved:
         kind = _classes_in(annotation)[saved["record"]]
         hints = get_type_hints(kind)

@@ -2,6 +2,7 @@
 
 import sqlite3
 import threading
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -15,6 +16,9 @@ from modiste.store.migrations import upgrade
 from modiste.store.schema import state
 
 SECONDS_TO_WAIT_FOR_A_WRITER = 120
+LEAVE_NO_TRACE = "leave no trace"  # set in a connection's `info` by a write that deletes personal data
+
+_RAISE_CHANGE = update(state).values(change=state.c.change + 1).returning(state.c.change)
 
 
 @dataclass(frozen=True)
@@ -33,7 +37,8 @@ class Database:
         self._opening = threading.Lock()
 
     def exists(self) -> bool:
-        return self._engine is not None or self._file.exists()
+        with self._explaining_failures():
+            return self._engine is not None or self._file.exists()
 
     def require(self) -> None:
         if not self.exists():
@@ -51,9 +56,10 @@ class Database:
     def writing(self) -> Iterator[Write]:
         with self._explaining_failures(), self._opened().connect() as connection:
             connection.exec_driver_sql("BEGIN IMMEDIATE")
-            raised = update(state).values(change=state.c.change + 1).returning(state.c.change)
-            yield Write(connection, connection.execute(raised).scalar_one())
+            yield Write(connection, connection.execute(_RAISE_CHANGE).scalar_one())
             connection.commit()
+            if connection.info.pop(LEAVE_NO_TRACE, False):
+                connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")  # the log holds pages as they were
 
     def close(self) -> None:
         with self._opening:
@@ -82,7 +88,7 @@ class Database:
             yield
         except (DataError, IntegrityError, ProgrammingError):
             raise  # our faults, not the user's
-        except (DatabaseError, OSError) as error:
+        except (DatabaseError, sqlite3.DatabaseError, OSError) as error:
             raise StoreError(
                 f"The shop in {self.folder} cannot be used: {getattr(error, 'orig', error)}. Nothing was changed. "
                 "Check the disk's free space, the folder's permissions, and whether a long import is running."
@@ -90,7 +96,21 @@ class Database:
 
 
 def _configure(connection: sqlite3.Connection, _record: object) -> None:
-    connection.execute("PRAGMA journal_mode = WAL")  # readers never wait for a writer
+    _use_write_ahead_log(connection)
     connection.execute("PRAGMA synchronous = FULL")  # an acknowledged write survives a power cut
     connection.execute("PRAGMA secure_delete = ON")  # an erased shopper leaves no bytes behind
     connection.execute("PRAGMA journal_size_limit = 67108864")
+    connection.execute("PRAGMA cache_size = -32768")  # kB
+
+
+def _use_write_ahead_log(connection: sqlite3.Connection) -> None:
+    """So that readers never wait for a writer. SQLite does not wait its turn for this when two make a shop at once."""
+    deadline = time.monotonic() + SECONDS_TO_WAIT_FOR_A_WRITER
+    while True:
+        try:
+            connection.execute("PRAGMA journal_mode = WAL")
+            return
+        except sqlite3.OperationalError as error:
+            if error.sqlite_errorcode != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
+                raise
+            time.sleep(0.01)

@@ -1,49 +1,43 @@
 """What makes two events the same one, as a 64-bit key. Stored keys depend on every line here."""
 
+from collections.abc import Sequence
+
 import numpy as np
-import polars as pl
 from numpy.typing import NDArray
 from xxhash import xxh3_64_intdigest
 
 Hashes = NDArray[np.uint64]
 
+EXPORTED_KEY = "modiste:"  # an export gives an event that has no id its key, after this
+
 
 class EventKeys:
-    """Keys for the events of one source, part after part.
+    """Keys for the events of one source that have no id, part after part.
 
-    An event is known by its id. One with no id is known by its fields and by which repeat of them it is in its source:
-    two equal rows are two purchases, and the same file imported again adds nothing.
+    Such an event is known by its fields and by which repeat of them it is in its source: two equal rows are two
+    purchases, and the same file imported again adds nothing.
     """
 
     def __init__(self) -> None:
         self._earlier = np.zeros(0, np.uint64)  # sorted
 
-    def of(self, rows: pl.DataFrame) -> pl.Series:
-        fields = _text_hashes(rows["named"])
-        for name in ("shopper", "kind", "timestamp", "position", "quantity"):
-            fields = _mixed(fields, rows[name].fill_null(-(2**63)).to_numpy().view(np.uint64))
-        fields = _mixed(fields, _text_hashes(rows["order_id"]))
-
+    def of(self, *columns: NDArray[np.int64]) -> NDArray[np.int64]:
+        fields = np.zeros(len(columns[0]), np.uint64)
+        for column in columns:
+            fields = _mixed(fields, column.view(np.uint64))
         order = np.argsort(fields)
         ordered = fields[order]
+        places = np.searchsorted(self._earlier, ordered)
         repeats = np.empty(len(fields), np.int64)
-        repeats[order] = (
-            np.arange(len(fields))
-            - np.searchsorted(ordered, ordered)
-            + np.searchsorted(self._earlier, ordered, "right")
-            - np.searchsorted(self._earlier, ordered)
-        )
-        self._earlier = np.insert(self._earlier, np.searchsorted(self._earlier, ordered), ordered)
-        has_id = rows["event_id"].is_not_null().to_numpy()
-        keys = np.where(has_id, _text_hashes(rows["event_id"]), _mixed(fields, repeats.view(np.uint64)))
-        return pl.Series("key", keys.view(np.int64))
+        in_this_part = np.arange(len(fields)) - np.searchsorted(ordered, ordered)
+        repeats[order] = in_this_part + np.searchsorted(self._earlier, ordered, "right") - places
+        self._earlier = np.insert(self._earlier, places, ordered)
+        return _mixed(fields, repeats.view(np.uint64)).view(np.int64)
 
 
-def _text_hashes(texts: pl.Series) -> Hashes:
-    if texts.null_count() == len(texts):
-        return np.zeros(len(texts), np.uint64)
-    encoded = texts.cast(pl.Binary).to_list()
-    return np.fromiter((0 if text is None else xxh3_64_intdigest(text) for text in encoded), np.uint64)
+def text_hashes(texts: Sequence[str | None]) -> NDArray[np.int64]:
+    hashes = (0 if text is None else xxh3_64_intdigest(text.encode()) for text in texts)
+    return np.fromiter(hashes, np.uint64, len(texts)).view(np.int64)
 
 
 def _mixed(hashes: Hashes, values: Hashes) -> Hashes:

@@ -1,43 +1,70 @@
 """Adding events to the store, and reading them back."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import islice
 
 import numpy as np
 import polars as pl
-from sqlalchemy import Connection, bindparam, case, delete, func, or_, select, update
+from sqlalchemy import Connection, bindparam, case, func, or_, select, update
 
 from modiste.events import NO_TIME, Log
 from modiste.store.changes import Changes
 from modiste.store.database import Write
-from modiste.store.frames import read_chunks, write_frame
+from modiste.store.frames import ROWS_AT_ONCE, read_chunks, write_frame
 from modiste.store.schema import events, items, shoppers
 
 ANONYMOUS = -1
+WITHDRAWN = 0  # the quantity of a cancelled event, whose row stays so that an older export cannot bring it back
+MAX_QUANTITY = 2**31 - 1
+BYTES_SORTED_AT_ONCE = 500_000_000
 MOVES_AT_ONCE = 2_000
+COUNTS = events.c.quantity != WITHDRAWN
 
+_LOG_ROW = np.dtype("i4, i4, i1, i8, i8, i4")  # the fields of a Log
 _LOG_COLUMNS = (
     events.c.item,
     events.c.kind,
-    func.coalesce(events.c.timestamp, int(NO_TIME)).label("timestamp"),
-    func.coalesce(events.c.position, int(NO_TIME)).label("position"),
+    func.coalesce(events.c.timestamp, int(NO_TIME)),
+    func.coalesce(events.c.position, int(NO_TIME)),
     events.c.quantity,
 )
 _ALIASES = select(shoppers.c.number).where(
     or_(shoppers.c.number == bindparam("shopper"), shoppers.c.alias_of == bindparam("shopper"))
 )
-_HISTORY = select(*_LOG_COLUMNS).where(events.c.shopper.in_(_ALIASES))
+_HISTORY = select(*_LOG_COLUMNS).where(events.c.shopper.in_(_ALIASES), COUNTS)
 
 
-def add_events(write: Write, rows: pl.DataFrame) -> Changes:
-    """Store rows with the table's columns, and withdraw those that are marked `cancelled`."""
-    new = rows.filter(~pl.col("cancelled")).select(events.columns.keys()).sort("shopper", "key")
-    always_null = [column.name for column in new if column.null_count() == len(new)]
-    added = write_frame(write.connection, events, new.drop(always_null))
-    removed = 0
-    for event in rows.filter("cancelled").iter_rows(named=True):
-        names = ("shopper", "key") if event["event_id"] is None else ("event_id",)
-        removed += write.connection.execute(delete(events).where(*(events.c[n] == event[n] for n in names))).rowcount
-    return Changes(added, 0, len(new) - added, removed)
+def add_events(write: Write, frames: Iterable[pl.DataFrame]) -> Changes:
+    """Store rows with the table's columns. A withdrawn one takes the place of the event that it names."""
+    changes, held = Changes(), []
+    for rows in filter(len, frames):
+        if (withdrawn := rows["quantity"].to_numpy() == WITHDRAWN).any():
+            changes += _withdraw(write, rows.filter(withdrawn))
+            rows = rows.filter(~withdrawn)
+        held.append(rows)
+        if sum(frame.estimated_size() for frame in held) > BYTES_SORTED_AT_ONCE:
+            changes += _insert(write, held)
+    return changes + _insert(write, held) if held else changes
+
+
+def _insert(write: Write, held: list[pl.DataFrame]) -> Changes:
+    """Empties `held` into the table, in the table's own order, so that each of its pages is written once."""
+    rows = pl.concat(held, how="diagonal")
+    held.clear()
+    order = np.argsort((rows["shopper"].to_numpy().astype(np.int64) << 32) + (rows["key"].to_numpy() >> 32))
+    chunks = (order[start : start + ROWS_AT_ONCE] for start in range(0, len(order), ROWS_AT_ONCE))
+    added = sum(write_frame(write.connection, events, rows[chunk]) for chunk in chunks)
+    return Changes(added, unchanged=len(rows) - added)
+
+
+def _withdraw(write: Write, rows: pl.DataFrame) -> Changes:
+    removed = write_frame(write.connection, events, rows)
+    for event in rows.iter_rows(named=True):
+        same = (
+            events.c[name] == event[name] for name in (["event_id"] if event.get("event_id") else ["shopper", "key"])
+        )
+        removed += write.connection.execute(update(events).where(*same, COUNTS).values(quantity=WITHDRAWN)).rowcount
+    return Changes(removed=removed, unchanged=len(rows) - removed)
 
 
 def move_events(write: Write, moves: Mapping[int, int]) -> None:
@@ -52,43 +79,37 @@ def move_events(write: Write, moves: Mapping[int, int]) -> None:
 
 def read_history(connection: Connection, shopper: int) -> Log:
     """The events of one shopper and their aliases, as shopper zero."""
-    rows = connection.execute(_HISTORY, {"shopper": shopper}).all()
-    return _log(np.zeros(len(rows)), np.array([tuple(row) for row in rows], np.int64).reshape(-1, 5).T)
+    rows = np.array([(0, *row) for row in connection.execute(_HISTORY, {"shopper": shopper})], _LOG_ROW)
+    return Log(*(rows[name].copy() for name in _LOG_ROW.names or ()))
 
 
 def read_log(connection: Connection, known: pl.DataFrame) -> tuple[Log, int]:
     """Every event, and how many shoppers there are: the `known` ones, then one for each anonymous order."""
-    order = case((events.c.shopper == ANONYMOUS, events.c.order_id)).label("order")
-    rows = pl.concat(read_chunks(connection, select(events.c.shopper, order, *_LOG_COLUMNS)))
-    goes_by = known.select(pl.coalesce("alias_of", "number")).to_series().to_numpy()
-    numbers = rows["shopper"].to_numpy().copy()
-    anonymous = numbers == ANONYMOUS
-    numbers[~anonymous] = goes_by[numbers[~anonymous]]
-    orders = rows["order"].filter(anonymous).rank("dense")
-    lone = np.cumsum(orders.is_null().to_numpy()) + orders.drop_nulls().n_unique()  # not even in an order
-    numbers[anonymous] = len(known) - 1 + np.where(orders.is_null(), lone, orders.fill_null(0))
-    return _log(numbers, rows.drop("shopper", "order").to_numpy().T), max(len(known), numbers.max(initial=-1) + 1)
-
-
-def _log(numbers: np.ndarray, columns: np.ndarray) -> Log:
-    item, kind, timestamp, position, quantity = columns
-    return Log(
-        numbers.astype(np.int32),
-        item.astype(np.int32),
-        kind.astype(np.int8),
-        timestamp.copy(),
-        position.copy(),
-        quantity.astype(np.int32),
-    )
+    count = connection.execute(select(func.count()).select_from(events).where(COUNTS)).scalar_one()
+    columns = {name: np.empty(count, _LOG_ROW[name]) for name in _LOG_ROW.names or ()}
+    order = len(known) - 1 + func.dense_rank().over(order_by=events.c.order_id)
+    filled = 0
+    for shopper, whose in ((events.c.shopper, events.c.shopper > ANONYMOUS), (order, events.c.shopper == ANONYMOUS)):
+        with connection.execute(select(shopper, *_LOG_COLUMNS).where(whose, COUNTS)) as result:
+            while len(rows := np.fromiter(islice(result.cursor, ROWS_AT_ONCE), _LOG_ROW)):  # type: ignore[arg-type]
+                for name, column in columns.items():
+                    column[filled : filled + len(rows)] = rows[name]
+                filled += len(rows)
+    log = Log(*columns.values())
+    goes_by = np.arange(max(len(known), log.shoppers.max(initial=-1) + 1), dtype=np.int32)
+    goes_by[: len(known)] = known.select(pl.coalesce("alias_of", "number")).to_series().to_numpy()
+    log.shoppers[:] = goes_by[log.shoppers]
+    return log, len(goes_by)
 
 
 def read_named_events(connection: Connection, shopper: int | None = None) -> Iterator[pl.DataFrame]:
-    """Events with ids in place of numbers: all of them, or one shopper's."""
-    rest = (column for column in events.c if column.name not in ("shopper", "key", "item"))
+    """Events with ids in place of numbers, withdrawn ones too: all of them, or one shopper's."""
+    rest = (column for column in events.c if column.name not in ("shopper", "item"))
     named = events.join(items, items.c.number == events.c.item).outerjoin(
         shoppers, shoppers.c.number == events.c.shopper
     )
-    query = select(shoppers.c.user_id, items.c.item_id, *rest).select_from(named)
+    item_name = case((~items.c.listed, items.c.title)).label("item_name")  # to be matched by, some day
+    query = select(shoppers.c.user_id, items.c.item_id, item_name, *rest).select_from(named)
     if shopper is not None:
         query = query.where(events.c.shopper.in_(_ALIASES)).params(shopper=shopper)
     return read_chunks(connection, query)

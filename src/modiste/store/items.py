@@ -1,44 +1,57 @@
 """Merging items into the store, and reading them back."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import polars as pl
-from sqlalchemy import Connection, select, update
+from sqlalchemy import Connection, bindparam, select, update
 
 from modiste.catalog import ATTRIBUTES
 from modiste.store.changes import Changes
 from modiste.store.database import Write
-from modiste.store.frames import batches, read_frame, read_where, write_frame
+from modiste.store.frames import among, batches, read_frame, rows_among, write_columns
 from modiste.store.numbering import Numbering
 from modiste.store.schema import items
 from modiste.tables import ITEMS
 
-FIELDS = [name for name in ITEMS if name != "item_id"]
+ITEMS_AT_ONCE = 20_000
+
+_NAMES = items.c.keys()
+_TITLES = select(items.c.item_id, items.c.title).where(among(items.c.item_id), items.c.title.is_not(None))
+_NUMBERED = select(items).where(among(items.c.number))
 
 
 def item_numbering(write: Write) -> Numbering:
     return Numbering(write.connection, items.c.item_id, {"listed": False, "departed": False, "change": write.change})
 
 
-def merge_items(write: Write, rows: pl.DataFrame, numbers: pl.Series) -> tuple[Changes, list[int]]:
-    """Set the columns that `rows` has and leave the others. Also returns the stored items whose price changed."""
-    rows = rows.with_columns(numbers.alias("\0number")).unique("\0number", keep="last").sort("\0number")
-    before = read_where(write.connection, select(items), items.c.number, rows["\0number"].to_list()).sort("number")
-    given = [rows[name] for name in FIELDS if name in rows.columns]
-    after = before.with_columns(*given, listed=True, departed=False)
-    if (attributes := rows.drop("\0number", *ITEMS, strict=False)).width:
-        pairs = zip(before["attributes"], attributes.iter_rows(named=True), strict=True)
-        after = after.with_columns(attributes=pl.Series([_merged(old, new) for old, new in pairs], dtype=pl.String))
-    # A photo that came from another address is stale.
-    moved = before["image"].is_not_null() & before["image"].ne_missing(after["image"])
-    after = after.with_columns(photo=pl.when(~moved).then("photo"))
-
-    differs = before.to_struct().ne_missing(after.to_struct())
-    write_frame(write.connection, items, after.filter(differs).with_columns(change=write.change), overwrite=True)
-    added, written = int((~before["listed"]).sum()), int(differs.sum())
-    repriced = before.filter(before["listed"] & before["price"].ne_missing(after["price"]))["number"].to_list()
-    return Changes(added, written - added, len(after) - written), repriced
+def merge_items(
+    write: Write, rows: pl.DataFrame, numbers: Sequence[int], departed: Sequence[bool] | None, *, restate_prices: bool
+) -> tuple[Changes, dict[int, float | None]]:
+    """Set the columns that `rows` has and leave the others. Also returns the old prices of repriced items."""
+    fields = [name for name in rows.columns if name in ITEMS]
+    attributes = [name for name in rows.columns if name not in ITEMS]
+    changes, old_prices = Changes(), {}
+    for start in range(0, len(rows), ITEMS_AT_ONCE):
+        some = numbers[start : start + ITEMS_AT_ONCE]
+        before = {row[0]: dict(zip(_NAMES, row, strict=True)) for row in rows_among(write.connection, _NUMBERED, some)}
+        after = dict(before)
+        for place, row in enumerate(rows.slice(start, ITEMS_AT_ONCE).iter_rows(named=True), start):
+            old = after[numbers[place]]
+            new = after[numbers[place]] = old | {name: row[name] for name in fields} | {"listed": True}
+            new["departed"] = departed[place] if departed else old["listed"] and old["departed"]
+            if attributes:
+                new["attributes"] = _merged(old["attributes"], {name: row[name] for name in attributes})
+            if old["image"] is not None and old["image"] != new["image"]:
+                new["photo"] = None  # it came from another address
+            if old["listed"] and "price" in row and (restate_prices or old["price"] != new["price"]):
+                old_prices[old["number"]] = old["price"]
+        written = [item | {"change": write.change} for number, item in after.items() if item != before[number]]
+        columns = {name: [item[name] for item in written] for name in _NAMES}
+        write_columns(write.connection, items, columns, overwrite=True)
+        added = sum(not item["listed"] for item in before.values())
+        changes += Changes(added, len(written) - added, len(after) - len(written))
+    return changes, old_prices
 
 
 def _merged(stored: str | None, given: dict[str, str | None]) -> str | None:
@@ -60,10 +73,22 @@ def mark_departed(write: Write, staying: set[int]) -> Changes:
     return Changes(removed=len(departed))
 
 
-def listed_among(connection: Connection, ids: Sequence[str]) -> list[str]:
-    return read_where(connection, select(items.c.item_id).where(items.c.listed), items.c.item_id, ids)[
-        "item_id"
-    ].to_list()
+def name_unlisted(write: Write, titles: Mapping[int, str]) -> None:
+    """Keep the names that order lines give to unknown items, to match them by when their products come."""
+    if titles:
+        untitled = update(items).where(items.c.number == bindparam("item"), ~items.c.listed, items.c.title.is_(None))
+        named = [{"item": item, "title": title} for item, title in titles.items()]
+        write.connection.execute(untitled.values(change=write.change), named)
+
+
+def titles_of(connection: Connection, ids: Sequence[str]) -> dict[str, str]:
+    return dict(rows_among(connection, _TITLES, ids))
+
+
+def read_unlisted(connection: Connection) -> Sequence[tuple[int, str, str | None]]:
+    """The number, id and name of each item that only events, outfits or stock have named."""
+    named = select(items.c.number, items.c.item_id, items.c.title)
+    return connection.execute(named.where(~items.c.listed, ~items.c.departed)).all()
 
 
 def read_items(connection: Connection, *, since: int = 0) -> pl.DataFrame:

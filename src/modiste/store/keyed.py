@@ -1,11 +1,11 @@
 """Tables whose rows are replaced whole, by key: outfits, conversations, rules and vectors."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 import polars as pl
-from sqlalchemy import Connection, Table, select
+from sqlalchemy import Connection, Table, select, update
 
 from modiste.content import Numbers
 from modiste.store.changes import Changes
@@ -22,6 +22,15 @@ def merge_rows(connection: Connection, table: Table, rows: pl.DataFrame) -> Chan
     write_frame(connection, table, different, overwrite=True)
     added = len(rows) - len(stored)
     return Changes(added, len(different) - added, len(rows) - len(different))
+
+
+def move_pieces(connection: Connection, moves: Mapping[int, int]) -> None:
+    """Put other items in these items' places in every outfit."""
+    for outfit_id, stored in connection.execute(select(outfits.c.outfit_id, outfits.c.pieces)).all():
+        pieces = json.loads(stored)
+        if not moves.keys().isdisjoint(pieces):
+            moved = json.dumps(sorted({moves.get(piece, piece) for piece in pieces}), separators=(",", ":"))
+            connection.execute(update(outfits).where(outfits.c.outfit_id == outfit_id).values(pieces=moved))
 
 
 def read_outfits(connection: Connection, *, rejected: bool) -> Sequence[Numbers]:

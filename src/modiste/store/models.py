@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from tokenize import TokenError
 from typing import Any
 
 from sqlalchemy import delete, func, insert, select, update
@@ -86,7 +87,7 @@ class Models:
                     f"Model {version} has format {stored}, and this modiste reads up to {MODEL_FORMAT}. Upgrade."
                 )
             return load_record(kind, folder)
-        except (OSError, ValueError, KeyError, TypeError, EOFError) as error:
+        except (OSError, ValueError, KeyError, TypeError, EOFError, TokenError) as error:
             raise StoreError(f"The model in {folder} is damaged ({error}). Train again, or roll back.") from error
 
     def stored(self) -> list[StoredModel]:

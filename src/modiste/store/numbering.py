@@ -1,16 +1,26 @@
 """Giving ids their numbers."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cache
 
-import polars as pl
 from sqlalchemy import Column, Connection, Table, func, select
 from xxhash import xxh3_64_intdigest
 
-from modiste.store.frames import read_where, write_frame
+from modiste.store.frames import Query, among, rows_among, write_columns
 
 
 def next_number(connection: Connection, table: Table) -> int:
-    return int(connection.scalar(select(func.coalesce(func.max(table.c.number) + 1, 0))) or 0)
+    return int(connection.execute(_next_number(table)).scalar_one())
+
+
+@cache
+def _next_number(table: Table) -> Query:
+    return select(func.coalesce(func.max(table.c.number) + 1, 0))
+
+
+@cache
+def _numbers_of(ids: Column[str]) -> Query:
+    return select(ids, ids.table.c.number).where(among(ids))
 
 
 def shuffled(ids: Iterable[str]) -> list[str]:
@@ -23,25 +33,17 @@ class Numbering:
 
     def __init__(self, connection: Connection, ids: Column[str], new_row: Mapping[str, object]) -> None:
         self._connection, self._ids, self._new_row = connection, ids, new_row
-        self._known: dict[str, int] = {}
+        self._known: dict[str | None, int] = {}
 
-    def unknown(self, ids: Iterable[str]) -> list[str]:
-        """Those of `ids` that have no number yet."""
-        unseen = [name for name in ids if name not in self._known]
-        query = select(self._ids, self._ids.table.c.number)
-        self._known.update(read_where(self._connection, query, self._ids, unseen).iter_rows())
-        return [name for name in unseen if name not in self._known]
-
-    def numbers(self, ids: pl.Series) -> pl.Series:
-        """The number of each id, with a row added for every new one."""
-        distinct = ids.drop_nulls().unique().to_list()
-        if new := shuffled(self.unknown(distinct)):
-            first = next_number(self._connection, self._ids.table)
+    def numbers(self, ids: Sequence[str | None], default: int = -1) -> list[int]:
+        """The number of each id, with a row added for every new one, and `default` for None."""
+        known, table = self._known, self._ids.table
+        unseen = sorted({name for name in ids if name not in known and name is not None})
+        known.update(rows_among(self._connection, _numbers_of(self._ids), unseen))
+        if new := shuffled(name for name in unseen if name not in known):
+            first = next_number(self._connection, table)
             numbers = range(first, first + len(new))
-            rows = pl.DataFrame({self._ids.name: new, "number": numbers})
-            constants = (pl.lit(value).alias(name) for name, value in self._new_row.items())
-            write_frame(self._connection, self._ids.table, rows.with_columns(constants))
-            self._known.update(zip(new, numbers, strict=True))
-        return ids.replace_strict(
-            distinct, [self._known[name] for name in distinct], default=None, return_dtype=pl.Int64
-        )
+            constants = {name: [value] * len(new) for name, value in self._new_row.items()}
+            write_columns(self._connection, table, {self._ids.name: new, "number": numbers, **constants})
+            known.update(zip(new, numbers, strict=True))
+        return [known.get(name, default) for name in ids]

@@ -36,7 +36,7 @@ items = Table(
     Column("number", Integer, primary_key=True, autoincrement=False),
     Column("item_id", Text, nullable=False, unique=True),
     Column("style_id", Text),
-    Column("handle", Text),
+    Column("handle", Text, index=True),
     Column("title", Text),
     Column("description", Text),
     Column("category", Text),

@@ -2,20 +2,23 @@
 
 import hmac
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import polars as pl
 from sqlalchemy import ColumnElement, Connection, bindparam, delete, func, or_, select, update
 
-from modiste.store.database import Write
-from modiste.store.frames import read_frame, write_frame
+from modiste.errors import BadValueError
+from modiste.store.database import LEAVE_NO_TRACE, Write
+from modiste.store.frames import among, read_frame, rows_among, write_columns
 from modiste.store.numbering import Numbering
 from modiste.store.schema import conversations, erasures, events, shoppers, state
 
 HASHED_EMAIL = "email:"
-EMAIL = r"^[^@\s]+@[^@\s]+$"
+EMAIL = re.compile(r"[^\s<,;@]+@[^\s>,;@]+")
 
 _NUMBER = select(func.coalesce(shoppers.c.alias_of, shoppers.c.number)).where(shoppers.c.user_id == bindparam("id"))
+_ANY_ERASURE = select(erasures.c.digest).limit(1)
+_ERASURES = select(erasures).where(among(erasures.c.digest))
 
 
 class Shoppers:
@@ -27,35 +30,42 @@ class Shoppers:
         self._secret: bytes | None = None
 
     def stored_id(self, user_id: str) -> str:
-        """The id as the store keeps it: an email becomes a keyed hash."""
-        return HASHED_EMAIL + self._digest(user_id.lower()) if re.match(EMAIL, user_id) else user_id
+        """The id as the store keeps it: one that holds an email, as `Ann <ann@example.com>` does, is a keyed hash."""
+        if not isinstance(user_id, str | int) or not (text := str(user_id).strip()):
+            raise BadValueError("user", f"{user_id!r} is not an id. Give a shopper's id or email, as text.")
+        text = text.encode(errors="replace").decode()
+        email = EMAIL.search(text[-1000:]) if "@" in text else None
+        return HASHED_EMAIL + self._digest(email[0].lower()) if email else text
 
-    def stored_ids(self, user_ids: pl.Series) -> pl.Series:
-        emails = user_ids.filter(user_ids.str.contains(EMAIL)).unique()
-        return user_ids.replace({email: self.stored_id(email) for email in emails}) if len(emails) else user_ids
+    def stored_ids(self, user_ids: Iterable[str | None]) -> list[str | None]:
+        """For ids that a reader has checked."""
+        return [self.stored_id(user_id) if user_id and "@" in user_id else user_id for user_id in user_ids]
 
     def find(self, user_id: str) -> int | None:
         """The number that the shopper and all of their aliases go by."""
         return self._connection.scalar(_NUMBER, {"id": self.stored_id(user_id)})
 
-    def numbers(self, stored_ids: pl.Series) -> pl.Series:
+    def numbers(self, stored_ids: Sequence[str | None], default: int = -1) -> list[int]:
         """Each id's own number, with new shoppers added."""
-        return self._numbering.numbers(stored_ids)
+        return self._numbering.numbers(stored_ids, default)
 
     def find_or_add(self, user_id: str) -> int:
         number = self.find(user_id)
-        return int(self.numbers(pl.Series([self.stored_id(user_id)]))[0]) if number is None else number
+        return self.numbers([self.stored_id(user_id)])[0] if number is None else number
 
-    def erased_at(self, stored_ids: pl.Series) -> pl.Series:
-        """When each of these was erased, or null."""
-        times: dict[str, int] = dict(self._connection.execute(select(erasures)).all())
-        distinct = stored_ids.drop_nulls().unique().to_list() if times else []
-        erased = {name: times[digest] for name in distinct if (digest := self._digest(name)) in times}
-        return stored_ids.replace_strict(erased, default=None, return_dtype=pl.Int64)
+    def erased_at(self, stored_ids: Iterable[str | None]) -> dict[str, int]:
+        """Those of these shoppers who were erased, and when."""
+        if self._connection.scalar(_ANY_ERASURE) is None:
+            return {}
+        names = {self._digest(name): name for name in stored_ids if name is not None}
+        return {names[digest]: time for digest, time in rows_among(self._connection, _ERASURES, list(names))}
 
     def join(self, alias: str, user_id: str) -> None:
-        """Make `alias`, with its history and its own aliases, another name of `user_id`."""
-        joining, kept = self.find_or_add(alias), self.find_or_add(user_id)
+        """Make `alias`, with its history and its own aliases, another name of `user_id`.
+
+        An alias of another shopper leaves them: two people who sign in on one browser do not become one.
+        """
+        kept, (joining,) = self.find_or_add(user_id), self.numbers([self.stored_id(alias)])
         if joining != kept:
             self._connection.execute(update(shoppers).where(_goes_by(joining)).values(alias_of=kept))
 
@@ -67,8 +77,11 @@ class Shoppers:
         number = self.find(user_id)
         names = dict(aliases_of(self._connection, number)) if number is not None else {}
         digests = [self._digest(name) for name in {*names.values(), self.stored_id(user_id)}]
-        tombstones = pl.DataFrame({"digest": digests}).with_columns(erased_at=pl.lit(now))
-        write_frame(self._connection, erasures, tombstones, overwrite=True)
+        # A time with no zone, or from a fast clock, may lie ahead of ours.
+        last = self._connection.scalar(select(func.max(events.c.timestamp)).where(events.c.shopper.in_(names)))
+        tombstones = {"digest": digests, "erased_at": [max(now, last or now)] * len(digests)}
+        write_columns(self._connection, erasures, tombstones, overwrite=True)  # type: ignore[arg-type]
+        self._connection.info[LEAVE_NO_TRACE] = True
         self._connection.execute(delete(conversations).where(conversations.c.shopper.in_(names)))
         self._connection.execute(
             update(shoppers).where(shoppers.c.number.in_(names)).values(user_id=None, alias_of=None)

@@ -1,53 +1,78 @@
 """Merging sizes, stock and prices into the store, and reading them back."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import polars as pl
-from sqlalchemy import Connection, select, update
+from sqlalchemy import Connection, bindparam, select, update
 
 from modiste.store.changes import Changes
 from modiste.store.database import Write
-from modiste.store.frames import batches, read_frame, read_where, write_frame
+from modiste.store.frames import among, batches, read_frame, rows_among, write_columns
 from modiste.store.numbering import next_number
 from modiste.store.schema import skus
 
 Row = dict[str, Any]
 
+_NAMES = skus.c.keys()
+_OF_ITEMS = select(skus).where(among(skus.c.item)).order_by(skus.c.number)
 
-def merge_stock(write: Write, rows: pl.DataFrame, now: int) -> tuple[Changes, set[int]]:
-    """Apply rows of `item` and any of the SKU's columns, and return the numbers of the SKUs that they name.
 
-    A row with no time is as of `now`. An older update never overwrites a newer one.
-    """
-    stored = read_where(write.connection, select(skus), skus.c.item, rows["item"].unique().to_list())
-    by_item: dict[int, list[Row]] = defaultdict(list)
-    for sku in stored.iter_rows(named=True):
-        by_item[sku["item"]].append(sku)
-    before = {sku["number"]: sku for sku in stored.iter_rows(named=True)}
-    named: dict[int, Row] = {}
-    number = next_number(write.connection, skus)
+class StockMerge:
+    """The stock rows of one write. A row with no time is as of `now`. An older row never overwrites a newer one."""
 
-    for row in rows.iter_rows(named=True):
-        stated = row.pop("updated_at", None)
-        row = {name: value for name, value in row.items() if value is not None or name in ("stock", "price")}
-        matches = _matching(by_item[row["item"]], row, named)
-        if not matches:
-            matches = [dict.fromkeys(stored.columns) | {"number": number, "updated_at": stated or now}]
-            by_item[row["item"]] += matches
-            number += 1
-        for sku in matches:
-            named[sku["number"]] = sku
-            if stated is not None and stated >= sku["updated_at"]:
-                sku |= row | {"updated_at": stated}
-            elif stated is None and sku != sku | row:
-                sku |= row | {"updated_at": now}
+    def __init__(self, write: Write, now: int) -> None:
+        self._write, self._now = write, now
+        self.named: set[int] = set()  # the numbers of the SKUs that rows have named
+        self.stale = 0
+        self.has_new_codes = False
 
-    written = [sku | {"change": write.change} for sku in named.values() if sku != before.get(sku["number"])]
-    write_frame(write.connection, skus, pl.DataFrame(written, stored.schema), overwrite=True)
-    added = len(named.keys() - before.keys())
-    return Changes(added, len(written) - added, len(named) - len(written)), set(named)
+    def apply(self, rows: Sequence[Row]) -> Changes:
+        """Each row has `item` and any of the SKU's other columns."""
+        connection = self._write.connection
+        stored = rows_among(connection, _OF_ITEMS, list({row["item"] for row in rows}))
+        before = {sku[0]: dict(zip(_NAMES, sku, strict=True)) for sku in stored}
+        by_item: dict[int, list[Row]] = defaultdict(list)
+        for sku in before.values():
+            by_item[sku["item"]].append(dict(sku))
+        named: dict[int, Row] = {}
+        number = next_number(connection, skus)
+        for given in rows:
+            row = {name: value for name, value in given.items() if value is not None or name in ("stock", "price")}
+            stated = row.pop("updated_at", None)
+            matches = _matching(by_item[row["item"]], row, named)
+            if not matches:
+                matches = [dict.fromkeys(_NAMES) | {"number": number, "updated_at": stated or self._now}]
+                by_item[row["item"]] += matches
+                number += 1
+            for sku in matches:
+                named[sku["number"]] = sku
+                self._update(sku, row, stated)
+
+        written = [sku | {"change": self._write.change} for sku in named.values() if sku != before.get(sku["number"])]
+        columns = {name: [sku[name] for sku in written] for name in _NAMES}
+        write_columns(connection, skus, columns, overwrite=True)
+        self.named.update(named)
+        self.has_new_codes |= any(sku["sku"] != before.get(sku["number"], {}).get("sku") for sku in written)
+        added = len(named.keys() - before.keys())
+        return Changes(added, len(written) - added, len(named) - len(written))
+
+    def sell_out_others(self) -> Changes:
+        """Set the stock of every SKU that no row named to zero."""
+        connection, sold_out = self._write.connection, {"stock": 0, "change": self._write.change}
+        on_sale = connection.scalars(select(skus.c.number).where(skus.c.stock.is_distinct_from(0)))
+        gone = [number for number in on_sale if number not in self.named]
+        for some in batches(gone):
+            connection.execute(update(skus).where(skus.c.number.in_(some)).values(**sold_out, updated_at=self._now))
+        return Changes(removed=len(gone))
+
+    def _update(self, sku: Row, row: Row, stated: int | None) -> None:
+        differs = sku != sku | row
+        if stated is not None and stated < sku["updated_at"]:
+            self.stale += differs
+        elif stated is not None or differs:
+            sku |= row | {"updated_at": self._now if stated is None else stated}
 
 
 def _matching(stored: list[Row], row: Row, named: dict[int, Row]) -> list[Row]:
@@ -60,20 +85,20 @@ def _matching(stored: list[Row], row: Row, named: dict[int, Row]) -> list[Row]:
     return [sku for sku in unclaimed if all(sku[key] in (None, row[key]) for key in keys)][:1]
 
 
-def sell_out_others(write: Write, staying: set[int], now: int) -> Changes:
-    """Set the stock of every other SKU to zero."""
-    on_sale = write.connection.scalars(select(skus.c.number).where(skus.c.stock.is_distinct_from(0)))
-    gone = [number for number in on_sale if number not in staying]
-    for some in batches(gone):
-        sold_out = update(skus).where(skus.c.number.in_(some)).values(stock=0, updated_at=now, change=write.change)
-        write.connection.execute(sold_out)
-    return Changes(removed=len(gone))
-
-
-def clear_prices(write: Write, items: Sequence[int]) -> None:
+def clear_prices(write: Write, items: Sequence[int]) -> Changes:
     """Let these items' own prices stand for all of their sizes."""
-    for some in batches(items):
-        write.connection.execute(update(skus).where(skus.c.item.in_(some)).values(price=None, change=write.change))
+    cleared = 0
+    for some in batches(items) if items else ():
+        priced = update(skus).where(skus.c.item.in_(some), skus.c.price.is_not(None))
+        cleared += write.connection.execute(priced.values(price=None, change=write.change)).rowcount
+    return Changes(changed=cleared)
+
+
+def keep_prices(write: Write, prices: Mapping[int, float | None]) -> None:
+    """Give each item's price to those of its sizes that have none of their own."""
+    if kept := [{"owner": item, "price": price} for item, price in prices.items() if price is not None]:
+        unpriced = update(skus).where(skus.c.item == bindparam("owner"), skus.c.price.is_(None))
+        write.connection.execute(unpriced.values(change=write.change), kept)
 
 
 def read_stock(connection: Connection, *, since: int = 0) -> pl.DataFrame:

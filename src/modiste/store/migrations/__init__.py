@@ -1,5 +1,6 @@
 """Bringing a stored shop up to this release's schema. A script's revision is the number that its name starts with."""
 
+import threading
 from pathlib import Path
 
 from sqlalchemy import Connection, Engine, inspect, text
@@ -8,6 +9,8 @@ from modiste.errors import StoreError
 
 SCRIPTS = Path(__file__).parent
 SCHEMA_VERSION = max(int(script.name[:4]) for script in (SCRIPTS / "versions").glob("[0-9]*.py"))
+
+_migrating = threading.Lock()  # Alembic keeps its context in a global
 
 
 def upgrade(engine: Engine) -> None:
@@ -25,7 +28,8 @@ def upgrade(engine: Engine) -> None:
             connection.exec_driver_sql("BEGIN IMMEDIATE")
             settings = config.Config(attributes={"connection": connection})
             settings.set_main_option("script_location", str(SCRIPTS).replace("%", "%%"))
-            command.upgrade(settings, "head")
+            with _migrating:
+                command.upgrade(settings, "head")
             connection.commit()
 
 

@@ -81,6 +81,7 @@ def upgrade() -> None:
         sa.UniqueConstraint("item_id"),
     )
     op.create_index(op.f("ix_items_change"), "items", ["change"], unique=False)
+    op.create_index(op.f("ix_items_handle"), "items", ["handle"], unique=False)
     op.create_table(
         "models",
         sa.Column("version", sa.Integer(), autoincrement=False, nullable=False),
