@@ -102,6 +102,8 @@ def main() -> None:
     say(f"{options.folder.name}, {len(exam.shoppers):,} shoppers, {threads} threads.")
     say(f"Not counted: {warm_up:.1f} s of warm-up, in which modiste compiles its kernels or loads them.")
     say(f"{name}'s best {metric} is {best:.4f}. It comes within {1 - NEAR:.1%} of that in {their_time:.2f} s.")
+    if any(stage[metric] == best and stage["runner"].endswith("CAPPED") for stage in theirs):
+        say("It was still improving when its time ran out, so that may not be its true best. Raise --seconds.")
     if ours[-1][metric] >= best:
         say(f"{model} reaches it in {our_time:.2f} s, at {their_time / our_time:.1f} times the peer's speed.")
     else:

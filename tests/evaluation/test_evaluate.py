@@ -147,7 +147,7 @@ def test_bad_requests_name_the_cure(selling_shop, options, words):
 
 def test_a_catalog_alone_has_nothing_to_score(shop):
     shop.update_items([{"item_id": "a", "title": "shirt"}])
-    with pytest.raises(ModisteError, match="Import more events"):
+    with pytest.raises(ModisteError, match="Import sales"):
         shop.evaluate()
 
 

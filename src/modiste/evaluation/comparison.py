@@ -75,6 +75,8 @@ def facts_of(split: Split, exam: Exam) -> dict[str, Any]:
 
 
 def _add_recommendations(evaluation: Evaluation, bench: Bench, split: Split, options: EvaluationOptions) -> None:
+    if not len(bench.snapshot.log):
+        raise NotReadyError("Scoring recommendations needs events. Import sales or views.")
     exam = bench.exam(split, options.shoppers)
     gains: dict[str, np.ndarray] = {}
     names = dict.fromkeys(options.models or (bench.settings.model, *BASELINES))
