@@ -22,7 +22,7 @@ _KIND_WORDS = {
 _KINDS = {word: kind for kind, words in _KIND_WORDS.items() for word in (kind, *words.split())}
 _SPEAKERS = dict.fromkeys(("shopper", "user", "customer", "us"), "shopper")
 _SPEAKERS |= dict.fromkeys(("stylist", "assistant", "coordinator", "co"), "stylist")
-_NOBODY = ["NULL", "null", "\\N", "N/A", "n/a", "NaN", "-", "guest", "Guest", "GUEST"]
+NOBODY = ["NULL", "null", "\\N", "N/A", "n/a", "NaN", "-", "guest", "Guest", "GUEST"]
 _CANCELLED = ("cancelled", "canceled", "voided", "void")
 _RETURNED = ("refunded", "returned")
 
@@ -34,7 +34,7 @@ def read_events(table: Table) -> Frames:
         rows = {field: cells.id(columns[field]) for field in columns if field.endswith("_id") or field == "sku"}
         # Or all guests would be one shopper. In our own export, every id is one that the shop has.
         if rows.keys() >= {"user_id", "order_id"} and not table.has("event_id", "answer_id", "cancelled"):
-            rows["user_id"] = rows["user_id"].replace(_NOBODY, None)
+            rows["user_id"] = rows["user_id"].replace(NOBODY, None)
         if "item_name" in columns:
             rows["item_name"] = cells.text(columns["item_name"])
         cells.require(_first(rows, "item_id", "sku", "item_name"), "item")

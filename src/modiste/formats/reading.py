@@ -8,6 +8,7 @@ from typing import IO, Any
 from modiste.errors import BadFileError, BadValueError
 from modiste.formats.columns import FIELDS, plain_name
 from modiste.formats.options import ReadNotes, ReadOptions
+from modiste.formats.ready import ready_part
 from modiste.formats.recognise import PLAIN_READERS, recognise
 from modiste.formats.records import Record, records_table
 from modiste.formats.source import Reading, Source
@@ -46,6 +47,9 @@ def read_files(
 
 def read_records(kind: Kind, records: Iterable[Mapping[str, Any]]) -> list[Part]:
     """Parts from dicts, checked as a file's rows are. A record of an item or of stock changes only its own keys."""
+    records = list(records)
+    if len(records) == 1 and isinstance(records[0], Mapping) and (part := ready_part(kind, records[0])):
+        return [part]
     source = Source(RECORDS, ReadOptions(kind=kind), ReadNotes())
     groups: list[list[tuple[int, Record]]] = []
     open_groups: dict[frozenset[str], list[tuple[int, Record]]] = {}

@@ -116,6 +116,8 @@ def _without_headers(batch: pl.DataFrame) -> pl.DataFrame:
     start = names[0][:2].replace("_", "")
     cells = batch[names[0]].str.head(len(start)).str.to_lowercase()
     suspects = batch.filter((cells == start) & (batch[names[0]].str.len_chars() <= len(names[0]) + 8))
+    if not re.search(r"\d", names[0]):  # or each id such as item-7 would be looked at
+        suspects = suspects.filter(~pl.col(names[0]).str.contains(r"\d"))
     spellings = [cell for cell in suspects[names[0]].unique() if plain_name(cell) == names[0]]
     suspects = suspects.filter(pl.col(names[0]).is_in(spellings))
     repeats = [row[0] for row in suspects.iter_rows() if plain_name(row[2] or "") == names[1]]

@@ -28,11 +28,12 @@ class CatalogImporter:
         self._items_fed: set[int] = set()
         # Items with a new price and no word yet on their sizes' prices: the source that said so, and the old price.
         self._repriced: dict[int, tuple[str, float | None]] = {}
+        self._meant: dict[tuple[str, str | None], set[str]] = {}  # what each handle of a source stood for
         self._renamed = False
         self._unmatched: list[str] = []
 
     def apply_items(self, frames: Iterator[pl.DataFrame], source: str) -> Iterator[Changes]:
-        for rows in (rows for given in frames for rows in self._by_id(given) if len(rows)):
+        for rows in (rows for given in frames for rows in self._by_id(given, source) if len(rows)):
             ids = rows["item_id"].to_list()
             numbers = self._items.numbers(ids)
             # Word of a price or of stock does not put an item that left the feed back on sale.
@@ -47,7 +48,7 @@ class CatalogImporter:
 
     def apply_stock(self, frames: Iterator[pl.DataFrame], source: str) -> Iterator[Changes]:
         for given in frames:
-            rows = self._stock_by_id(pl.DataFrame([column.to_physical() for column in given]).to_dicts())
+            rows = self._stock_by_id(pl.DataFrame([column.to_physical() for column in given]).to_dicts(), source)
             for row, number in zip(rows, self._items.numbers([row.pop("item_id") for row in rows]), strict=True):
                 row["item"] = number
             if "price" in given.columns:
@@ -69,7 +70,7 @@ class CatalogImporter:
         if self._stock.stale:
             self._report.notes.append(f"Stock rows older than what the shop holds, left out: {self._stock.stale:,}.")
 
-    def _by_id(self, rows: pl.DataFrame) -> Sequence[pl.DataFrame]:
+    def _by_id(self, rows: pl.DataFrame, source: str) -> Sequence[pl.DataFrame]:
         """The rows with each handle replaced by the items under it, and then those that a known SKU names."""
         matcher, ids = Matcher(self._write.connection), rows["item_id"].to_list()
         ids_are_skus, rows = "sku" in rows.columns, rows.drop("sku") if "sku" in rows.columns else rows
@@ -81,8 +82,11 @@ class CatalogImporter:
         for place, (name, colour) in enumerate(zip(ids, colours, strict=True)):
             if ids_are_skus and (owners := matcher.with_sku(name) - {name}):
                 by_sku += [(place, owner) for owner in owners if len(owners) == 1]
+            elif owners := matcher.with_handle(name, colour):
+                whole += [(place, owner) for owner in sorted(owners)]
+                self._meant.setdefault((source, name), set()).update(owners)
             else:
-                whole += [(place, item) for item in sorted(matcher.with_handle(name, colour)) or [name]]
+                whole.append((place, name))
         if whole == list(enumerate(ids)):
             return [rows]
         one_size = rows.drop("price", strict=False)  # a SKU's price is not its item's
@@ -92,7 +96,7 @@ class CatalogImporter:
             if pairs
         ]
 
-    def _stock_by_id(self, rows: list[Row]) -> list[Row]:
+    def _stock_by_id(self, rows: list[Row], source: str) -> list[Row]:
         matcher, found = Matcher(self._write.connection), []
         listed = matcher.listed({row.get("item_id") for row in rows})
         strays = (row for row in rows if row.get("item_id") not in listed)
@@ -101,7 +105,7 @@ class CatalogImporter:
             name, sku = row.get("item_id"), row.get("sku")
             if name in listed:
                 owners = {name}
-            elif owners := matcher.with_handle(name):
+            elif owners := self._meant.get((source, name)) or matcher.with_handle(name):
                 owners = owners & matcher.with_sku(sku) or owners
             elif name is None or (sku in (None, name) and matcher.with_sku(name)):
                 sku = sku or name

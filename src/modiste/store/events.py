@@ -1,7 +1,6 @@
 """Adding events to the store, and reading them back."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from itertools import islice
 
 import numpy as np
 import polars as pl
@@ -17,6 +16,7 @@ ANONYMOUS = -1
 WITHDRAWN = 0  # the quantity of a cancelled event, whose row stays so that an older export cannot bring it back
 MAX_QUANTITY = 2**31 - 1
 BYTES_SORTED_AT_ONCE = 500_000_000
+ROWS_FETCHED_AT_ONCE = 5_000
 MOVES_AT_ONCE = 2_000
 COUNTS = events.c.quantity != WITHDRAWN
 
@@ -91,7 +91,8 @@ def read_log(connection: Connection, known: pl.DataFrame) -> tuple[Log, int]:
     filled = 0
     for shopper, whose in ((events.c.shopper, events.c.shopper > ANONYMOUS), (order, events.c.shopper == ANONYMOUS)):
         with connection.execute(select(shopper, *_LOG_COLUMNS).where(whose, COUNTS)) as result:
-            while len(rows := np.fromiter(islice(result.cursor, ROWS_AT_ONCE), _LOG_ROW)):  # type: ignore[arg-type]
+            assert result.cursor is not None
+            while len(rows := np.array(result.cursor.fetchmany(ROWS_FETCHED_AT_ONCE), _LOG_ROW)):
                 for name, column in columns.items():
                     column[filled : filled + len(rows)] = rows[name]
                 filled += len(rows)

@@ -81,14 +81,14 @@ def write_columns(
     for count in (ROWS_IN_ONE_INSERT, 1):
         step = count * len(names)
         if groups := [tuple(values[first : first + step]) for first in range(start, len(values) - step + 1, step)]:
-            statement = _insert(type(connection.dialect), table, names, count, overwrite)
+            statement = _insert(connection.dialect, table, names, count, overwrite)
             written += connection.exec_driver_sql(statement, groups).rowcount
             start += step * len(groups)
     return written
 
 
 @lru_cache(maxsize=256)
-def _insert(dialect: type[Dialect], table: Table, names: tuple[str, ...], count: int, overwrite: bool) -> str:
+def _insert(dialect: Dialect, table: Table, names: tuple[str, ...], count: int, overwrite: bool) -> str:
     """With a parameter for each value, row after row, in the table's order of columns."""
     insert = {"sqlite": sqlite, "postgresql": postgresql}[dialect.name].insert(table)
     insert = insert.values([dict.fromkeys(names, 0)] * count)
@@ -97,4 +97,4 @@ def _insert(dialect: type[Dialect], table: Table, names: tuple[str, ...], count:
         insert = insert.on_conflict_do_update(index_elements=table.primary_key, set_=values)
     else:
         insert = insert.on_conflict_do_nothing()
-    return str(insert.compile(dialect=dialect()))
+    return str(insert.compile(dialect=dialect))
