@@ -56,8 +56,8 @@ def learn_compatibility(
     baskets = as_outfits(baskets if outfits.shape[0] < _ENOUGH_OUTFITS else baskets[:0], traits.slot, rng)
     groups = vstack([outfits, baskets], "csr")
     importance = np.ones(groups.shape[0], np.float32)
-    if outfits.shape[0]:
-        importance[: outfits.shape[0]] /= _BASKET_WEIGHT if baskets.shape[0] else 1
+    if baskets.shape[0]:
+        importance[: outfits.shape[0]] /= _BASKET_WEIGHT
     features, counts = Features.fit(items, rng), popularity(groups)
     # Only the items that are in some group take part, which bounds the work however large the catalog is.
     used = np.flatnonzero(counts + popularity(rejected)).astype(np.int32)
