@@ -2,15 +2,21 @@
 
 import numpy as np
 
+from modiste.catalog import SLOTS
 from modiste.content import Floats
 from modiste.engine.recommending import taste
 from modiste.engine.view import View
+from modiste.language import Brief
+from modiste.language.evidence import Evidence
+from modiste.language.index import IS
 from modiste.recommend.base import Query
+from modiste.styling.wardrobe import ONE_PIECE, OUTER, SHOES, SUMMER, TOP, WINTER
 
 # Beside pair scores, which are log odds.
 WORDS_WEIGHT = 8.0
 _TASTE_WEIGHT, _TREND_WEIGHT = 1.0, 0.25  # for each standard deviation
 _STRONGEST_TASTE = 3.0
+_OUT_OF_PLACE, _OFF_FORMALITY, _WARM_ENOUGH, _SURELY_NOT = 15.0, 8.0, 5.0, 12.0
 _DOUBT = 2.0  # an item whose slot is a guess could be a blunder
 
 
@@ -22,3 +28,22 @@ def own_appeal(view: View, query: Query) -> Floats:
     liking = ((liking - usual.mean()) / max(float(usual.std()), 1e-3)).clip(-_STRONGEST_TASTE, _STRONGEST_TASTE)
     weight = _TASTE_WEIGHT if len(query.trail.items) else _TREND_WEIGHT
     return (weight * liking + boosts - _DOUBT * view.model.traits.doubtful).astype(np.float32)
+
+
+def tact(view: View, brief: Brief, settings: np.uint64) -> Floats:
+    """What keeps one matching word from bringing a blunder with it, such as a "summer" gym bag to a summer wedding."""
+    wardrobe, concepts = view.model.wardrobe, view.lexicon.concepts
+    evidence, appeal = Evidence(view.model.index, brief, view.lexicon), np.zeros(len(wardrobe), np.float32)
+    situation = [concepts[wish.name] for wish in evidence.known(*brief.occasion, *brief.weather)]
+    named = np.any([appeal > 0, *map(evidence.holds, evidence.known(*brief.garments))], axis=0)
+    for avoided in {name for concept in situation for name in concept.avoids if concepts[name].kind == "garment"}:
+        appeal[(evidence.strength(avoided) >= IS) & ~named] = -_OUT_OF_PLACE
+    if formalities := [concept.formality for concept in situation if concept.formality is not None]:
+        appeal -= _OFF_FORMALITY * np.maximum(np.abs(wardrobe.formality - np.mean(formalities)) - 1, 0)
+    if not settings & ~WINTER:
+        appeal += _WARM_ENOUGH * (~wardrobe.suiting(SUMMER) & np.isin(wardrobe.slot, (OUTER, TOP, ONE_PIECE, SHOES)))
+    # Words seldom say that a sandal has a heel, so "no heels" is safest with what is known to be flat.
+    for refusal in evidence.known(*(wish for wish in brief.refusals if wish.kind == "garment")):
+        for opposite in (name for wider in concepts[refusal.name].lineage for name in concepts[wider].avoids):
+            appeal += _SURELY_NOT * (evidence.strength(opposite) > 0) * (wardrobe.slot == SLOTS.index(refusal.slot))
+    return appeal

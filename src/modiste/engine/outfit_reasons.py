@@ -17,31 +17,43 @@ from modiste.styling.wardrobe import NO_SLOT
 _PLURALS = ("outerwear", "tops", "bottoms", "one-pieces", "shoes", "bags", "accessories", "items")
 _TOGETHER = {"outfits": "styled", "baskets": "bought"}
 _PAIRS_TOLD = 2
+_INTEREST = {"words": 0.25, "season": 0.5}  # a shared word or season is true, but tells a shopper little
 
 
 def pair_reason(view: View, item: int, others: Numbers) -> str | None:
-    told = (_told(view, evidence) for evidence in view.model.matcher.evidence(item, others))
-    return next(told, None)
+    best = max(view.model.matcher.evidence(item, others), key=_interest, default=None)
+    return None if best is None else _told(view, best)
 
 
 def outfit_reason(view: View, items: Sequence[int]) -> Iterator[str]:
-    """The strongest evidence, each kind and each pair once. Garments count for more than what is worn with them."""
-    slots, found = view.model.traits.slot, []
-    for item in items:
+    """The strongest evidence for the main pieces, each kind and each pair once."""
+    weights, found = SLOT_WEIGHTS[view.model.traits.slot[items]].clip(0, 1), []
+    weight_of = dict(zip(items, weights.tolist(), strict=True))
+    for item in sorted(items, key=lambda item: -weight_of[item])[:_PAIRS_TOLD]:
         others = np.array([other for other in items if other != item], np.int32)
         found += [(item, evidence) for evidence in view.model.matcher.evidence(item, others)]
-    found.sort(key=lambda pair: -pair[1].strength * SLOT_WEIGHTS[slots[[pair[0], pair[1].other]]].clip(0, 1).prod())
     kinds, pairs = set[str](), set[frozenset[int]]()
-    for item, evidence in found:
+    for item, evidence in sorted(found, key=lambda pair: -_interest(pair[1]) * weight_of[pair[1].other]):
         pair = frozenset((item, evidence.other))
         if evidence.kind not in kinds and pair not in pairs and len(pairs) < _PAIRS_TOLD:
             kinds.add(evidence.kind)
             pairs.add(pair)
-            yield f"{view.name(item)}: {_told(view, evidence)}"
+            yield f"{_called(view, item)}: {_told(view, evidence)}"
+
+
+def _interest(evidence: Evidence) -> float:
+    return evidence.strength * _INTEREST.get(evidence.kind, 1)
+
+
+def _called(view: View, item: int) -> str:
+    """Titles can be long, or mere codes, and an outfit has one of each garment."""
+    traits = view.model.traits
+    words = [str(traits.colour[item]), str(traits.garment[item])]
+    return f"the {' '.join(filter(None, words)) if words[1] else view.name(item)}"
 
 
 def _told(view: View, evidence: Evidence) -> str:
-    other, verb = view.name(evidence.other), _TOGETHER.get(view.model.compatibility.source, "styled or bought")
+    other, verb = _called(view, evidence.other), _TOGETHER.get(view.model.compatibility.source, "styled or bought")
     match evidence.kind:
         case "together":
             return f"{verb} with {other} {'once' if evidence.count == 1 else f'{evidence.count} times'}"
@@ -50,13 +62,12 @@ def _told(view: View, evidence: Evidence) -> str:
         case "style":
             return f"in the same style as {other}"
         case "look":
-            return f"echoes the look of {other}"
+            return f"close in look to {other}"
         case "words":
             name, _, value = view.model.encoder.terms[evidence.term or 0].rpartition("=")
-            return f"the same {name.replace('_', ' ')} as {other}" if name else f'"{value}", like {other}'
+            return f"the same {name.replace('_', ' ')} as {other}" if name else f'described as "{value}", like {other}'
         case "colours":
-            mine, theirs = evidence.colours
-            return f"picks up the {mine} of {other}" if mine == theirs else f"{mine} suits the {theirs} of {other}"
+            return f"{'in the colour of' if len(set(evidence.colours)) == 1 else 'a colour that suits'} {other}"
         case "season":
             return f"for the same season as {other}"
 
@@ -75,6 +86,8 @@ def clash_among(view: View, given: Numbers) -> str | None:
 
 def binding(view: View, order: Order, conditions: dict[str, Mask]) -> str:
     """Why a search found nothing: the constraint without which it would have."""
+    if not order.wardrobe.settings.any():
+        return "no item has a slot. Import a catalog with titles or categories, and see: modiste slots"
     if order.is_possible:
         return "the pairs that are blocked rule out what is left."
     if order.budget is not None and replace(order, budget=None).is_possible:
@@ -97,11 +110,12 @@ def binding(view: View, order: Order, conditions: dict[str, Mask]) -> str:
     for count in range(1, len(names) + 1):
         if causes := next((some for some in combinations(names, count) if without(*some).is_possible), None):
             return f"{' and '.join(causes)} {'bind' if count > 1 else 'is what binds'}, leaving {_lack(order)}."
-    company = "the given items" if len(order.given) else "one audience and season"
+    company = "the given items" if len(order.given) else "this audience and season"
     return f"the shop has {_lack(order)} for {company}."
 
 
 def _lack(order: Order) -> str:
-    empty = (dict.fromkeys(rail.slot for rail in plan if not len(rail.items)) for plan in order.plans)
-    slots = min(empty, key=len)
-    return f"no {' or '.join(_PLURALS[slot] for slot in slots)}" if slots else "no pieces that go together"
+    empty = [{rail.slot for rail in plan if not len(rail.items)} for plan in order.plans]
+    if not all(empty):
+        return "no pieces that go together"
+    return f"no {' or '.join(_PLURALS[slot] for slot in sorted(set.intersection(*empty) or set.union(*empty)))}"

@@ -7,7 +7,7 @@ import numpy as np
 
 from modiste.answers import Answer, Outfit
 from modiste.content import Numbers
-from modiste.engine.appeal import WORDS_WEIGHT, own_appeal
+from modiste.engine.appeal import WORDS_WEIGHT, own_appeal, tact
 from modiste.engine.filtering import Allowed, allowed_by
 from modiste.engine.outfit_reasons import binding, clash_among, outfit_reason, pair_reason
 from modiste.engine.view import View
@@ -80,8 +80,8 @@ class Commission:
         brief = parse_request(request.text, view.lexicon, earlier=brief) if request.text else brief or Brief()
         request, wardrobe = with_brief(request, brief, budget_as="budget"), view.model.wardrobe
         allowed, trail = allowed_by(view, request.filters()), query.trail
-        for item in given[~allowed.conditions.get("exclude", view.available | True)[given]].tolist():
-            raise BadValueError("exclude", f"{view.state.catalog.ids[item]!r} is also an item to keep. Choose one.")
+        if request.exclude and not allowed.conditions["exclude"][given].all():
+            raise BadValueError("exclude", "names an item that is also to be kept. Leave it out of one of the two.")
         personal = own_appeal(view, query)
         personal[trail.owned] -= _OWNED
         if len(refused := trail.items[trail.weights < 0]):
@@ -93,7 +93,8 @@ class Commission:
         words, wanted, appeal = None, [], personal
         if brief.wishes or brief.words or brief.refusals:
             words = match_brief(view.model.index, brief, view.lexicon)
-            allowed, appeal = allowed.narrowed("the wording", ~words.ruled_out), personal + WORDS_WEIGHT * words.fit
+            allowed = allowed.narrowed("the wording", ~words.ruled_out)
+            appeal = personal + WORDS_WEIGHT * words.fit + tact(view, brief, settings)
             wanted = list(garments_named(view, brief, words))
         if seen:
             appeal, personal = appeal + seen.appeal, personal + seen.appeal

@@ -18,7 +18,7 @@ from modiste.language.lexicon import slot_word
 from modiste.ranking import top
 from modiste.recommend.likeness import likeness_to
 from modiste.requests import PieceFilters
-from modiste.styling.wardrobe import NO_SLOT
+from modiste.styling.wardrobe import ACCESSORY, NO_SLOT
 
 LOOK_ALIKES = (12, 120)  # how many items count as looking like a photo, at first and when none of those will do
 _PHOTO_WEIGHT = 20.0  # beside pair scores
@@ -68,14 +68,21 @@ def garments_named(view: View, brief: Brief, match: Match) -> Iterator[Wanted]:
     for wishes in by_place.values():
         slot, narrowest = SLOTS.index(wishes[0].slot), evidence.narrowest(wishes)
         garment = np.any([evidence.holds(wish) for wish in narrowest], axis=0)
-        if narrowest[0].name == lexicon.family(lexicon.concepts[narrowest[0].name]) == slot_word(wishes[0].slot):
+        if narrowest[0].name == slot_word(wishes[0].slot):
             garment = view.model.traits.slot == slot
-        # "Denim shorts" in a skirt's description does not make it shorts.
-        outright = np.any([evidence.strength(wish.name) >= IS for wish in narrowest], axis=0)
-        looks = [wish.name for wish in brief.wishes if wish.garment in {named.name for named in wishes}]
-        name = " ".join([*dict.fromkeys(looks), " or ".join(wish.name for wish in narrowest)])
+        looks = [wish for wish in evidence.known(*brief.wishes) if wish.garment in {named.name for named in wishes}]
+        name = " ".join([*dict.fromkeys(wish.name for wish in looks), " or ".join(wish.name for wish in narrowest)])
         exact = garment & match.obeys
-        yield Wanted(name, slot, [exact & outright, exact, garment])
+        if slot == ACCESSORY and looks:
+            exact &= np.any([evidence.holds(wish) for wish in looks], axis=0)
+        # A mention is weaker: a skirt's description may speak of shorts, and a blue dress may be called "Cherry".
+        colours = [wish for wish in looks if wish.kind == "colour"]
+        outright = [
+            np.any([evidence.strength(wish.name) >= IS for wish in some], axis=0)
+            for some in (narrowest, colours)
+            if some
+        ]
+        yield Wanted(name, slot, [exact & np.all(outright, axis=0), exact, garment])
 
 
 def seen_in(view: View, photo: Photo) -> Seen:

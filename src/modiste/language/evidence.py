@@ -26,7 +26,8 @@ class Evidence:
             columns.update(self._columns(wish))
             for name in filter(None, (wish.garment, None if wish.kind == "word" else wish.name)):
                 concept = self._concepts[name]
-                related = (*concept.lineage, *concept.likes, *concept.avoids)
+                opposed = (name for wider in concept.lineage for name in self._concepts[wider].avoids)
+                related = (*concept.lineage, *concept.likes, *opposed)
                 columns.update(index.concept_columns[n] for n in related if n in index.concept_columns)
         ordered = np.array(sorted(columns), np.int32)
         self._values = dict(zip(ordered.tolist(), index.says[:, ordered].T.toarray(order="C"), strict=True))

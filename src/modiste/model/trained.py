@@ -13,6 +13,7 @@ from modiste.encoders import ContentEncoder
 from modiste.language import Lexicon, Traits, fill_from_neighbours, read_traits
 from modiste.language.index import RequestIndex
 from modiste.model.photo_vectors import PhotoVectors
+from modiste.model.seen_colours import with_seen_colours
 from modiste.model.style_space import StyleSpace
 from modiste.outfits import Compatibility, Matcher
 from modiste.recommend.fitting import AnyRecommender
@@ -67,7 +68,8 @@ class Model:
         """`items` is the whole catalog, and `photos` has a row for each of the `changed`."""
         rows = items[changed]
         content = with_rows(self.content, changed, self.encoder.encode(rows, photos.vectors, photos.present))
-        traits = fill_from_neighbours(with_rows(self.traits, changed, read_traits(rows, lexicon)), content)
+        read = with_seen_colours(read_traits(rows, lexicon), rows, content.take(changed), lexicon)
+        traits = fill_from_neighbours(with_rows(self.traits, changed, read), content)
         theirs = Traits(**{name: column[changed] for name, column in vars(traits).items()})
         return replace(
             self,

@@ -29,6 +29,17 @@ _BEACHY = 2.0
 # These depend on the very garment that they are worn with, so they join an outfit only when they are asked for.
 _ON_REQUEST = ("hosiery", "tie", "braces", "pocket square", "cufflinks", "gloves", "hair accessory", "accessory", "")
 
+# Garments, or families of them, that a stylist would not put together.
+_AWKWARD = {
+    "cardigan": ("sweater", "sweatshirt"),
+    "vest": ("sweater vest",),
+    "blazer": ("hoodie", "flip-flops"),
+    "belt": ("joggers", "leggings", "dungarees", "tracksuit", "gown", "sweatshirt"),
+    "coat": ("shorts", "mules"),
+    "necklace": ("scarf", "hoodie"),
+    "sunglasses": ("beanie", "gown"),
+}
+
 
 def _spread(wearers: int, seasons: int, activities: int) -> int:
     flags = np.array([wearers, seasons, activities])[:, None] >> np.arange(4) & 1
@@ -81,6 +92,9 @@ class Wardrobe:
     settings: Bits
     formality: Floats
     on_request: Mask
+    colour: Numbers  # zero where it is not known
+    garment: Numbers
+    awkward: Mask  # for each two garments
 
     @classmethod
     def of(cls, traits: Traits) -> Self:
@@ -94,7 +108,10 @@ class Wardrobe:
         settings[slot == NO_SLOT] = 0
         fussy = np.isin(traits.family, _ON_REQUEST) | (traits.garment == "glasses")
         on_request = (accessory & fussy) | (traits.use == USES.index("carried"))
-        return cls(slot, place, settings, traits.formality, on_request)
+        colour = np.unique(np.append(traits.colour, ""), return_inverse=True)[1][:-1].astype(np.int32)
+        names, firsts, garment = np.unique(traits.garment, return_index=True, return_inverse=True)
+        awkward = _awkward_pairs(names, traits.family[firsts])
+        return cls(slot, place, settings, traits.formality, on_request, colour, garment.astype(np.int32), awkward)
 
     def __len__(self) -> int:
         return len(self.slot)
@@ -130,6 +147,15 @@ class Wardrobe:
         one, other = (bits_of(self.settings[item]).reshape(4, 4, 4) for item in (first, second))
         causes = {(1, 2): "are for different audiences", (0, 2): "share no season", (0, 1): "are for different uses"}
         return next((cause for axes, cause in causes.items() if not (one.any(axes) & other.any(axes)).any()), None)
+
+
+def _awkward_pairs(garments: np.ndarray, families: np.ndarray) -> Mask:
+    pairs = np.zeros((len(garments), len(garments)), bool)
+    for name, others in _AWKWARD.items():
+        pairs |= np.outer(
+            (garments == name) | (families == name), np.isin(garments, others) | np.isin(families, others)
+        )
+    return pairs | pairs.T
 
 
 def _separate(places: Numbers) -> Mask:

@@ -13,6 +13,7 @@ from modiste.events import Log
 from modiste.language import Lexicon, Traits, fill_from_neighbours, read_traits
 from modiste.live import Live, State
 from modiste.model.photo_vectors import PhotoVectors, choose_photo_source, photo_vectors
+from modiste.model.seen_colours import with_seen_colours
 from modiste.model.shop_words import shop_lexicon
 from modiste.progress import Progress, silent
 from modiste.settings import Settings
@@ -52,7 +53,7 @@ def take_snapshot(database: Database, live: Live, settings: Settings, progress: 
     encoder = ContentEncoder.fit(items, photos.vectors, photos.present)
     content = encoder.encode(items, photos.vectors, photos.present)
     lexicon = shop_lexicon(database.folder)
-    traits = fill_from_neighbours(read_traits(items, lexicon), content)
+    traits = fill_from_neighbours(with_seen_colours(read_traits(items, lexicon), items, content, lexicon), content)
     notes = _content_notes(state, source, photos, content, settings)
     return Snapshot(state, log, shopper_count, outfits, rejected, lexicon, source, encoder, content, traits, notes)
 

@@ -1,0 +1,41 @@
+"""Colours from photos, for a shop whose words do not give them."""
+
+from dataclasses import replace
+
+import numpy as np
+import polars as pl
+
+from modiste.content import Content
+from modiste.encoders.colour import COLOUR_NAMES
+from modiste.language import Lexicon, Traits
+
+_MOSTLY = 0.45  # of the garment, for a colour to be its colour
+_HARDLY = 0.02  # a colour in a title that the photo shows less of is only a name: a blue dress called "Cherry"
+_WORDED = {"lime": "green", "sage": "olive", "teal": "turquoise", "gold": "mustard"}  # the lexicon's names for shades
+_KIN = {"black": "charcoal", "charcoal": "black", "cream": "beige", "beige": "camel", "burgundy": "chocolate"}
+
+
+def with_seen_colours(traits: Traits, items: pl.DataFrame, content: Content, lexicon: Lexicon) -> Traits:
+    """A row of each for each item. The shop's own colour column is never overruled."""
+    if not content.colours.shape[1]:
+        return traits
+    shades, shares = np.array([_WORDED.get(name, name) for name in COLOUR_NAMES]), content.colours**2
+    hues = {name: _hue(name, lexicon) for name in shades.tolist()}
+    shade_hues = np.array([hues[name] for name in shades])
+    of_its_hue = shares @ (shade_hues[:, None] == shade_hues).astype(np.float32)
+    named = shares @ (shades[:, None] == shades).astype(np.float32)
+    best = (of_its_hue + named / 2).argmax(axis=1)
+    clear = of_its_hue[np.arange(len(best)), best] >= _MOSTLY
+    doubted = traits.colour == ""
+    for said in hues:
+        rows = np.flatnonzero(traits.colour == said)
+        akin = (shade_hues == hues[said]) | (shades == _KIN.get(said))
+        doubted[rows] = shares[rows] @ akin < _HARDLY
+    return replace(
+        traits, colour=np.where(clear & doubted & items["colour"].is_null().to_numpy(), shades[best], traits.colour)
+    )
+
+
+def _hue(colour: str, lexicon: Lexicon) -> str:
+    """Blue for navy."""
+    return [name for name in lexicon.concepts[colour].lineage if not lexicon.concepts[name].broad][-1]
