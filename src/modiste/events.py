@@ -111,6 +111,11 @@ class Trails(NamedTuple):
         starts_anew = (np.diff(self.steps, prepend=-1) != 0) | (np.diff(self.shoppers, prepend=-1) != 0)
         return (np.cumsum(starts_anew) - 1).astype(np.int32)
 
+    def ages(self) -> NDArray[np.float64]:
+        """Days before the last event. Undated events came before the dated ones, and count as the oldest."""
+        ages = self.last_day - self.days
+        return np.nan_to_num(ages, nan=np.fmax.reduce(ages, initial=0))
+
     @property
     def last_day(self) -> float:
         """NaN if nothing has a time."""

@@ -30,6 +30,7 @@ class Settings(Checked):
     negatives: int = Field(8, ge=1, le=256, description="Items that each event is compared with, in each epoch.")
     learning_rate: float = Field(0.05, gt=0, le=10, description="The step size before Adagrad scales it.")
     regularisation: float = Field(0.05, ge=0, le=10, description="The weight of the L2 penalty.")
+    dropout: float = Field(0.2, ge=0, lt=1, description="The share of a query vector that is hidden while learning.")
     epochs: int = Field(60, ge=1, le=10_000, description="The most passes over the events; validation stops sooner.")
     without: Annotated[tuple[Term, ...], BeforeValidator(_split)] = Field(
         (), description="Terms of the score to leave out, for an ablation."

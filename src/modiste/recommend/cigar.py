@@ -11,7 +11,7 @@ from modiste.ranking import top
 from modiste.recommend.base import Job, Query
 from modiste.recommend.factors.layout import Layout, layout_of
 from modiste.recommend.factors.model import FactorModel
-from modiste.recommend.factors.trainer import Loss, Trainer
+from modiste.recommend.factors.trainer import Loss, fit_factors
 from modiste.recommend.reranking import lifted
 from modiste.recommend.vectors import padded
 
@@ -31,13 +31,13 @@ class Cigar:
     def fit(cls, job: Job) -> Self:
         span = (1, 1 + BITS)
         layout = Layout(span[1], bias=False, personal=span, own=span)
-        hashing = Trainer(layout, replace(job, curve=[]), Loss(binary=True)).fit("Learning binary codes")
+        hashing = fit_factors(layout, replace(job, curve=[]), Loss(binary=True))
         shopper_codes, item_codes = _codes(hashing.personal), _codes(hashing.targets.vectors[:, 1:])
         retrieved = np.zeros((len(shopper_codes), min(CANDIDATES, int(hashing.met.sum()))), np.int32)
         for shopper in np.flatnonzero(job.trails.lengths):
             retrieved[shopper] = top(_agreement(item_codes, shopper_codes[shopper]), hashing.met, CANDIDATES)
-        trainer = Trainer(layout_of("bpr-mf", job.settings, job.content), job, Loss(hard_rivals=retrieved))
-        return cls(shopper_codes, item_codes, trainer.fit())
+        reranker = fit_factors(layout_of("bpr-mf", job.settings, job.content), job, Loss(hard_rivals=retrieved))
+        return cls(shopper_codes, item_codes, reranker)
 
     def scores(self, query: Query, eligible: Mask) -> Floats:
         real = self.reranker.scores(query, eligible)

@@ -2,12 +2,14 @@
 
 from modiste.recommend.base import Job
 from modiste.recommend.cigar import Cigar
+from modiste.recommend.ensemble.fitting import fit_ensemble
+from modiste.recommend.ensemble.model import Ensemble
 from modiste.recommend.factors.layout import layout_of
 from modiste.recommend.factors.model import FactorModel
-from modiste.recommend.factors.trainer import Trainer
+from modiste.recommend.factors.trainer import fit_factors
 from modiste.recommend.popular import Popular, popularity
 
-AnyRecommender = FactorModel | Cigar | Popular
+AnyRecommender = Ensemble | FactorModel | Cigar | Popular
 
 
 def fit_recommender(job: Job) -> AnyRecommender:
@@ -24,5 +26,7 @@ def fit_recommender(job: Job) -> AnyRecommender:
             return Popular(popularity(job.trails, job.item_count))
         case "cigar":
             return Cigar.fit(job)
+        case "ensemble":
+            return fit_ensemble(job)
         case _:
-            return Trainer(layout_of("context" if name == "ensemble" else name, job.settings, job.content), job).fit()
+            return fit_factors(layout_of(name, job.settings, job.content), job)

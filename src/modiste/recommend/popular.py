@@ -13,13 +13,9 @@ from modiste.recommend.vectors import padded
 TREND_HALF_LIFE = 21.0  # days
 
 
-def popularity(trails: Trails, item_count: int, half_life: float | None = None, day: float | None = None) -> Floats:
-    """The weight of each item's events, less returns and dislikes, halved for every `half_life` days before `day`."""
-    weights: np.ndarray = trails.weights
-    if half_life is not None and not np.isnan(last := trails.last_day if day is None else day):
-        first = np.fmin.reduce(trails.days)  # undated events came before the dated ones
-        weights = weights * 0.5 ** ((last - np.nan_to_num(trails.days, nan=first)) / half_life)
-    return np.bincount(trails.items, weights, item_count).astype(np.float32)
+def popularity(trails: Trails, item_count: int, half_life: float = np.inf) -> Floats:
+    """The weight of each item's events, less returns and dislikes, halved for every `half_life` days of age."""
+    return np.bincount(trails.items, trails.weights * 0.5 ** (trails.ages() / half_life), item_count).astype(np.float32)
 
 
 @dataclass(frozen=True)

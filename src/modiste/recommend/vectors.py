@@ -2,8 +2,15 @@
 
 import numpy as np
 from numba import njit
+from scipy.sparse import csr_array
 
-from modiste.content import Floats
+from modiste.content import Floats, Numbers
+
+Sparse = tuple[Numbers, Numbers, Floats]  # a CSR matrix: where its rows start, its columns and its values
+
+
+def sparse_parts(matrix: csr_array) -> Sparse:
+    return matrix.indptr, matrix.indices, matrix.data
 
 
 @njit(cache=True, nogil=True, fastmath=True)

@@ -46,6 +46,7 @@ class Block(NamedTuple):
     rivals: Numbers  # column zero is the entry's own item
     personal: Floats  # by shopper
     lags: Floats
+    dropout: Floats  # rows of factors for a query's columns: zero drops one
     queries: Floats
     pulls: Floats  # a rival's target has the gradient of its pull times the query
     source_gradients: Floats
@@ -76,7 +77,10 @@ def _shopper_gradients(
     gradients = np.zeros(queries.shape, np.float32)
     for entry in range(end - first):
         rivals, pulls = block.rivals[first + entry], block.pulls[first + entry]
+        factors = block.dropout[(first + entry) % len(block.dropout)]
+        _multiply(queries[entry], factors)
         _compare(queries[entry], targets, rivals, trail.weights[entry], listwise, pulls, gradients[entry])
+        _multiply(gradients[entry], factors)
         add_scaled(block.personal_gradients[place], 1.0, gradients[entry, terms.personal_start :])
     into = block.source_gradients[first:end]
     _trail_gradients(terms, trail, edges, baskets, lags, gradients, into, block.lag_gradients[place])
@@ -164,6 +168,12 @@ def _add_history(terms: Terms, into: Floats, scale: float, vector: Floats) -> No
 @njit(cache=True, nogil=True, fastmath=True)
 def _add_transition(terms: Terms, into: Floats, scale: float, vector: Floats) -> None:
     add_scaled(into[terms.transitions_start : terms.transitions_end], scale, vector[terms.transitions_start :])
+
+
+@njit(cache=True, fastmath=True)
+def _multiply(vector: Floats, factors: Floats) -> None:
+    for column in range(len(vector)):
+        vector[column] *= factors[column]
 
 
 @njit(cache=True, nogil=True)

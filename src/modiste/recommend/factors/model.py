@@ -20,7 +20,7 @@ def photo_features(content: Content) -> Floats:
 @dataclass(frozen=True)
 class ItemVectors:
     vectors: Floats  # no rows in a model that has no use for them
-    words: Floats  # what each word adds to a vector
+    words: Floats  # what each word adds to the start of a vector
     photos: Floats  # what each photo feature adds
 
     def with_items(self, content: Content, items: Numbers) -> Self:
@@ -30,7 +30,7 @@ class ItemVectors:
         vectors, theirs = padded(self.vectors, len(content)), content.take(items)
         vectors[items] = 0
         if len(self.words):
-            vectors[items] += theirs.words @ self.words
+            vectors[items, : self.words.shape[1]] += theirs.words @ self.words
         if len(self.photos):
             vectors[items] += photo_features(theirs) @ self.photos
         return replace(self, vectors=vectors)

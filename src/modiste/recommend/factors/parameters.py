@@ -7,11 +7,11 @@ from scipy.sparse import csr_array
 from modiste.content import Content, Floats, Numbers
 from modiste.recommend.factors.layout import NOTHING, Layout, Span
 from modiste.recommend.factors.model import ItemVectors, photo_features
-from modiste.recommend.vectors import add_scaled
+from modiste.recommend.vectors import Sparse, add_scaled, sparse_parts
 
 INITIAL_SPREAD = 0.01
 INITIAL_SQUARES = 0.1  # keeps the first steps of a seldom-seen parameter small
-CONTENT_PENALTY = 0.3  # as a share of the penalty on an item's own vector
+WORD_PENALTY = 0.3  # as a share of the penalty on an item's own vector
 PHOTO_PENALTY = 0.1
 
 
@@ -23,9 +23,9 @@ class Parameters:
         self._squares = np.full_like(self.values, INITIAL_SQUARES)
         self._rates, self._penalty = np.float32(rate) * free, np.float32(penalty)
 
-    def scatter(self, rows: Numbers, rng: np.random.Generator, spread: float = INITIAL_SPREAD) -> None:
+    def scatter(self, rows: Numbers, rng: np.random.Generator) -> None:
         noise = rng.standard_normal((len(rows), self.values.shape[1]), np.float32)
-        self.values[rows] = spread * noise * (self._rates > 0)
+        self.values[rows] = INITIAL_SPREAD * noise * (self._rates > 0)
 
     def step(self, gradients: Floats, counts: Floats, rows: Numbers | None = None) -> None:
         """Climb the gradients of `rows`, or of all. The penalty is paid once for each time that a row took part."""
@@ -33,77 +33,98 @@ class Parameters:
         _adagrad(self.values, self._squares, rows, gradients, counts, self._rates, self._penalty)
 
 
-def free_columns(width: int, span: Span, bias: bool) -> Floats:
-    free = np.zeros(width, np.float32)
-    free[0], free[span[0] : span[1]] = bias and span != NOTHING, 1
-    return free
-
-
 class ItemParameters:
-    """One vector for each item: its own, plus learnt projections of its words and its photo."""
+    """One vector for each item: its own, plus learnt projections of its words and its photo.
+
+    The projections are multiplied out once for a block of shoppers, and only for the items that the block meets.
+    """
 
     def __init__(self, layout: Layout, content: Content, rate: float, penalty: float, *, bias: bool) -> None:
-        def parameters(rows: int, span: Span, share: float) -> Parameters:
-            return Parameters(rows * (span != NOTHING), free_columns(layout.width, span, bias), rate, penalty * share)
+        def parameters(rows: int, width: int, span: Span, share: float) -> Parameters:
+            free = np.zeros(width, np.float32)
+            free[0], free[span[0] : span[1]] = bias, 1
+            return Parameters(rows if span != NOTHING else 0, free, rate, penalty * share)
 
-        self.own = parameters(len(content), layout.own, 1)
-        self._words = content.words
-        self._by_word = csr_array(content.words.T)
+        self._words, self._by_word = sparse_parts(content.words), sparse_parts(csr_array(content.words.T))
         self._photos = photo_features(content)
-        self.words = parameters(content.words.shape[1], layout.words, CONTENT_PENALTY)
-        self.photos = parameters(self._photos.shape[1], layout.photos, PHOTO_PENALTY)
-        self._gradients = np.zeros_like(self.own.values)
-        self._counts = np.zeros(len(content), np.float32)
-        self._word_shares, self._photo_shares = self._by_word.power(2), np.square(self._photos.T)
+        self.own = parameters(len(content), layout.width, layout.own, 1)
+        self.words = parameters(content.words.shape[1], layout.words[1], layout.words, WORD_PENALTY)
+        self.photos = parameters(self._photos.shape[1], layout.width, layout.photos, PHOTO_PENALTY)
+        self._has_content = len(self.words.values) or len(self.photos.values)
+        self._vectors = np.zeros_like(self.own.values) if self._has_content else self.own.values
+        self._gradients, self._counts = np.zeros_like(self.own.values), np.zeros(len(content), np.float32)
 
-    def scatter(self, items: Numbers, rng: np.random.Generator, *, projections: bool) -> None:
-        self.own.scatter(items, rng)
-        for projection in (self.words, self.photos) if projections else ():
+    def scatter_projections(self, rng: np.random.Generator) -> None:
+        for projection in (self.words, self.photos):
             projection.scatter(np.arange(len(projection.values), dtype=np.int32), rng)
 
-    def vectors(self) -> Floats:
-        """The projections are multiplied out once for a block of shoppers, never for one event."""
-        vectors = self.own.values
-        if len(self.photos.values):
-            vectors = vectors + self._photos @ self.photos.values
-        if len(self.words.values):
-            vectors = _sparse_product(self._words, self.words.values, vectors)
-        return vectors
+    def vectors(self, items: Numbers | None = None) -> Floats:
+        """A row for every item, of which those of `items` are up to date."""
+        if self._has_content:
+            wanted = np.ones(len(self._vectors)) if items is None else np.bincount(items.ravel())
+            rows = np.flatnonzero(wanted).astype(np.int32)
+            seen = self._photos[rows] @ self.photos.values if len(self.photos.values) else self.photos.values
+            _compose(self.own.values, self._words, self.words.values, seen, rows, self._vectors)
+        return self._vectors
 
-    def gather(self, items: Numbers, pulls: Floats, vectors: Floats) -> None:
-        """Add `pulls[row, column] * vectors[row]` to the gradient of `items[row, column]`."""
-        _sum_by_item(items, pulls, vectors, self._gradients, self._counts, get_num_threads())
-
-    def step(self) -> None:
-        """Climb the gradients that were gathered, and forget them."""
+    def step(self, items: Numbers, pulls: Floats, vectors: Floats) -> None:
+        """Climb the gradient to which each `items[row, column]` adds `pulls[row, column] * vectors[row]`."""
         gradients, counts = self._gradients, self._counts
+        _sum_by_item(items, pulls, vectors, gradients, counts, get_num_threads())
         if len(self.photos.values):
-            self.photos.step(self._photos.T @ gradients, self._photo_shares @ counts)
+            rows = np.flatnonzero(counts)
+            features = self._photos[rows]
+            self.photos.step(features.T @ gradients[rows], counts[rows] @ np.square(features))
         if len(self.words.values):
-            by_word = _sparse_product(self._by_word, gradients, np.zeros_like(self.words.values))
-            self.words.step(by_word, self._word_shares @ counts)
+            by_word, shares = np.zeros_like(self.words.values), np.zeros(len(self.words.values), np.float32)
+            _sum_by_word(self._by_word, gradients, counts, by_word, shares, get_num_threads())
+            self.words.step(by_word, shares)
         self.own.step(gradients, counts)
 
     def learnt(self) -> ItemVectors:
         return ItemVectors(self.vectors(), self.words.values, self.photos.values)
 
 
-def _sparse_product(sparse: csr_array, dense: Floats, start: Floats) -> Floats:
-    product = np.empty_like(start)
-    _added_product(sparse.indptr, sparse.indices, sparse.data, dense, start, product)
-    return product
+@njit(cache=True, parallel=True, fastmath=True)
+def _compose(own: Floats, words: Sparse, by_word: Floats, seen: Floats, rows: Numbers, vectors: Floats) -> None:
+    starts, terms, weights = words
+    for place in prange(len(rows)):
+        item = rows[place]
+        vector = vectors[item]
+        for column in range(len(vector)):
+            vector[column] = own[item, column]
+        if len(seen):
+            add_scaled(vector, 1.0, seen[place])
+        for entry in range(starts[item], starts[item + 1] if len(by_word) else 0):
+            add_scaled(vector[: by_word.shape[1]], weights[entry], by_word[terms[entry]])
 
 
 @njit(cache=True, parallel=True, fastmath=True)
-def _added_product(
-    starts: Numbers, columns: Numbers, values: Floats, dense: Floats, start: Floats, product: Floats
+def _sum_by_item(items: Numbers, pulls: Floats, vectors: Floats, sums: Floats, counts: Floats, threads: int) -> None:
+    """Each thread has its own range of items."""
+    rival_share = 1 / max(items.shape[1] - 1, 1)
+    for thread in prange(threads):
+        low, high = len(sums) * thread // threads, len(sums) * (thread + 1) // threads
+        for row in range(len(items)):
+            for column in range(items.shape[1]):
+                item = items[row, column]
+                if low <= item < high:
+                    add_scaled(sums[item], pulls[row, column], vectors[row])
+                    counts[item] += rival_share if column else 1.0
+
+
+@njit(cache=True, parallel=True, fastmath=True)
+def _sum_by_word(
+    by_word: Sparse, gradients: Floats, counts: Floats, sums: Floats, shares: Floats, threads: int
 ) -> None:
-    """SciPy's product uses one core."""
-    for row in prange(len(product)):
-        for column in range(start.shape[1]):
-            product[row, column] = start[row, column]
-        for entry in range(starts[row], starts[row + 1]):
-            add_scaled(product[row], values[entry], dense[columns[entry]])
+    """Threads take words in turn, since the common ones come first."""
+    starts, items, weights = by_word
+    for thread in prange(threads):
+        for word in range(thread, len(sums), threads):
+            for entry in range(starts[word], starts[word + 1]):
+                if counts[items[entry]] > 0:
+                    add_scaled(sums[word], weights[entry], gradients[items[entry]])
+                    shares[word] += weights[entry] ** 2 * counts[items[entry]]
 
 
 @njit(cache=True, parallel=True, fastmath=True, error_model="numpy")
@@ -121,17 +142,3 @@ def _adagrad(
                 value[column] += rates[column] * slope / np.sqrt(square[column])
                 gradient[column] = 0
             counts[place] = 0
-
-
-@njit(cache=True, parallel=True, fastmath=True)
-def _sum_by_item(items: Numbers, pulls: Floats, vectors: Floats, sums: Floats, counts: Floats, threads: int) -> None:
-    """Each thread has its own range of items."""
-    rival_share = 1 / max(items.shape[1] - 1, 1)
-    for thread in prange(threads):
-        low, high = len(sums) * thread // threads, len(sums) * (thread + 1) // threads
-        for row in range(len(items)):
-            for column in range(items.shape[1]):
-                item = items[row, column]
-                if low <= item < high:
-                    add_scaled(sums[item], pulls[row, column], vectors[row])
-                    counts[item] += rival_share if column else 1.0

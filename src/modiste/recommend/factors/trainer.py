@@ -1,10 +1,11 @@
 """The one trainer of every factor model."""
 
+from copy import deepcopy
 from dataclasses import dataclass, field
 
 import numpy as np
 
-from modiste.content import Numbers
+from modiste.content import Floats, Numbers
 from modiste.errors import BadValueError
 from modiste.events import Trails
 from modiste.recommend.base import Job
@@ -18,7 +19,9 @@ from modiste.recommend.factors.validation import Validation
 BLOCKS_AN_EPOCH = 16
 MAX_BLOCK_ENTRIES = 250_000
 BINARY_SCALE = np.float32(0.15)  # makes a full match of 64 bits worth about 10 in log odds
-PATIENCE = 4  # epochs with no gain in validation AUC
+DROPOUT_PATTERNS = 251
+PATIENCE = 3  # epochs with no gain in validation AUC
+EPOCHS_UNVALIDATED = 25  # in a shop too small to spare events
 LEAST_GAIN = 0.0005
 LAG_PENALTY = 1.0  # holds a shopper's lag weights near everyone's
 
@@ -30,6 +33,12 @@ class Loss:
     hard_rivals: Numbers = field(default_factory=lambda: np.zeros((0, 0), np.int32))  # by shopper
 
 
+def fit_factors(layout: Layout, job: Job, loss: Loss | None = None) -> FactorModel:
+    """Find the best number of epochs on a validation split, then learn for that many from every event."""
+    _, epochs = Trainer(layout, job, loss).search()
+    return Trainer(layout, job, loss).run(epochs)
+
+
 class Trainer:
     def __init__(self, layout: Layout, job: Job, loss: Loss | None = None) -> None:
         settings, shopper_count = job.settings, job.trails.shopper_count
@@ -37,30 +46,40 @@ class Trainer:
         self._layout, self._job, self._loss = layout, job, loss or Loss()
         self._epochs = 0
         self._rng = np.random.default_rng(settings.seed)
-        self.targets = ItemParameters(layout, job.content, rate, penalty, bias=layout.bias)
+        self._targets = ItemParameters(layout, job.content, rate, penalty, bias=layout.bias)
         self._sources = ItemParameters(layout, job.content, rate, penalty, bias=False) if layout.reads_trail else None
-        self.personal = Parameters(shopper_count, np.ones(np.diff(layout.personal), np.float32), rate, penalty)
+        self._personal = Parameters(shopper_count, np.ones(np.diff(layout.personal), np.float32), rate, penalty)
         free_lags = np.full(layout.lags, layout.learns_lags, np.float32)
         self._lags = Parameters(1, free_lags, rate, 0)
         self._lags.values[0] = 0.5 / np.arange(1, layout.lags + 1) if layout.learns_lags else 1
         self._personal_lags = Parameters(shopper_count, free_lags, rate, LAG_PENALTY)
+        for side in filter(None, (self._targets, self._sources)):
+            side.scatter_projections(self._rng)
         # Only items with events are ever rivals. The others are judged by content alone, as later arrivals will be.
         self._met = np.zeros(job.item_count, bool)
 
-    def fit(self, step: str = "Learning tastes") -> FactorModel:
-        """Learn until the validation AUC levels off, then once more with the validation events back in."""
-        job, best, waited = self._job, 0.0, 0
+    def search(self) -> tuple[FactorModel, int]:
+        """Learn without some events until the model stops doing better on them. Returns the best and its epochs."""
+        job, most = self._job, self._job.settings.epochs
         validation = Validation.of(job.trails.liked(), self._rng)
-        for epoch in range(job.settings.epochs - 1):
+        if not len(validation):
+            return self.run(min(most, EPOCHS_UNVALIDATED)), self._epochs
+        best_model, best_epochs, best = self.model(), 0, -np.inf
+        while self._epochs < min(most, best_epochs + PATIENCE + best_epochs // 5):
             self.run_epoch(validation.training)
-            job.progress(step, epoch + 1, job.settings.epochs)
-            if len(validation):
-                job.curve.append(validation.auc(self.model()))
-                best, waited = (job.curve[-1], 0) if job.curve[-1] > best + LEAST_GAIN else (best, waited + 1)
-                if waited == PATIENCE:
-                    break
-        self.run_epoch(job.trails.liked())
-        job.progress(step, job.settings.epochs, job.settings.epochs)
+            model = self.model()
+            auc, gain = validation.figures(model)
+            job.curve.append(auc)
+            job.progress("Finding how long to learn", self._epochs, most)
+            if (figure := gain if self._loss.listwise else auc) > best + LEAST_GAIN:
+                best_model, best_epochs, best = deepcopy(model), self._epochs, figure
+        return best_model, best_epochs
+
+    def run(self, epochs: int) -> FactorModel:
+        liked = self._job.trails.liked()
+        for epoch in range(epochs):
+            self.run_epoch(liked)
+            self._job.progress("Learning tastes", epoch + 1, epochs)
         return self.model()
 
     def run_epoch(self, trails: Trails) -> None:
@@ -73,19 +92,19 @@ class Trainer:
                 self._learn(trails, block, pool, seed)
 
     def model(self) -> FactorModel:
-        targets, nothing = self.targets.learnt(), np.zeros((0, self._layout.width), np.float32)
+        targets, nothing = self._targets.learnt(), np.zeros((0, self._layout.width), np.float32)
         if not np.isfinite(targets.vectors).all():
             raise BadValueError("learning_rate", "training diverged. Lower it, or raise regularisation.")
         sources = self._sources.learnt() if self._sources else ItemVectors(nothing, nothing, nothing)
         lags = (self._lags.values[0], self._personal_lags.values)
-        return FactorModel(self._layout, targets, sources, self._met, self.personal.values, *lags)
+        return FactorModel(self._layout, targets, sources, self._met, self._personal.values, *lags)
 
     def _meet(self, trails: Trails) -> None:
         """Give random starting values to the items that have not been seen before."""
         met = self._met.copy()
         met[trails.items] = True
-        for side in filter(None, (self.targets, self._sources)):
-            side.scatter(np.flatnonzero(met & ~self._met).astype(np.int32), self._rng, projections=not self._met.any())
+        for side in filter(None, (self._targets, self._sources)):
+            side.own.scatter(np.flatnonzero(met & ~self._met).astype(np.int32), self._rng)
         self._met = met
 
     def _learn(self, trails: Trails, shoppers: Numbers, pool: Numbers, seed: int) -> None:
@@ -93,36 +112,38 @@ class Trainer:
         offsets = np.concatenate([[0], np.cumsum(lengths)])
         rivals = np.empty((offsets[-1], 1 + self._job.settings.negatives), np.int32)
         draw_rivals(trails, shoppers, offsets, pool, self._loss.hard_rivals, seed, rivals)
-        targets = self.targets.vectors()
-        sources = self._sources.vectors() if self._sources else targets[:0]
-        personal, lags = self.personal.values[shoppers], self._lags.values + self._personal_lags.values[shoppers]
+        own = rivals[:, :1].copy()
+        targets, personal = self._targets.vectors(rivals), self._personal.values[shoppers]
+        sources = self._sources.vectors(own) if self._sources else targets[:0]
         if self._loss.binary:
             sharpness = np.float32(self._epochs**0.5)
             targets, personal = np.tanh(sharpness * targets), BINARY_SCALE * np.tanh(sharpness * personal)
-        queries = np.empty((len(rivals), self._layout.width), np.float32)
-        pulls, source_gradients = (
-            np.empty(rivals.shape, np.float32),
-            np.zeros_like(queries[: len(rivals) * bool(self._sources)]),
-        )
-        personal_gradients, lag_gradients = np.zeros_like(personal), np.zeros_like(lags)
+        lags = self._lags.values + self._personal_lags.values[shoppers]
         block = Block(
             shoppers,
             offsets,
             rivals,
             personal,
             lags,
-            queries,
-            pulls,
-            source_gradients,
-            personal_gradients,
-            lag_gradients,
+            self._dropout(),
+            queries=np.empty((len(rivals), self._layout.width), np.float32),
+            pulls=np.empty(rivals.shape, np.float32),
+            source_gradients=np.zeros((len(rivals) if self._sources else 0, self._layout.width), np.float32),
+            personal_gradients=np.zeros_like(personal),
+            lag_gradients=np.zeros_like(lags),
         )
         fill_gradients(self._layout.terms, trails, targets, sources, self._loss.listwise, block)
-        self.targets.gather(rivals, pulls, queries)
-        self.targets.step()
+
+        self._targets.step(rivals, block.pulls, block.queries)
         if self._sources:
-            self._sources.gather(rivals[:, :1].copy(), np.ones((len(rivals), 1), np.float32), source_gradients)
-            self._sources.step()
-        self.personal.step(personal_gradients, lengths.astype(np.float32), shoppers)
-        self._lags.step(lag_gradients.sum(axis=0, keepdims=True), np.ones(1, np.float32))
-        self._personal_lags.step(lag_gradients, np.ones(len(shoppers), np.float32), shoppers)
+            self._sources.step(own, np.ones(own.shape, np.float32), block.source_gradients)
+        self._personal.step(block.personal_gradients, lengths.astype(np.float32), shoppers)
+        self._lags.step(block.lag_gradients.sum(axis=0, keepdims=True), np.ones(1, np.float32))
+        self._personal_lags.step(block.lag_gradients, np.ones(len(shoppers), np.float32), shoppers)
+
+    def _dropout(self) -> Floats:
+        share = self._job.settings.dropout
+        kept = self._rng.random((DROPOUT_PATTERNS, self._layout.width), np.float32) >= share
+        factors = (kept / (1 - share)).astype(np.float32)
+        factors[:, 0] = 1
+        return factors

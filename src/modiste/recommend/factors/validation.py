@@ -15,7 +15,7 @@ from modiste.recommend.vectors import dot
 
 FEWEST_SHOPPERS = 100  # with fewer, the AUC is too noisy to stop by
 MOST_SHOPPERS = 3_000
-RIVALS = 50
+RIVALS = 400
 
 
 @dataclass(frozen=True)
@@ -41,13 +41,13 @@ class Validation:
     def __len__(self) -> int:
         return len(self.shoppers)
 
-    def auc(self, model: FactorModel) -> float:
+    def figures(self, model: FactorModel) -> tuple[float, float]:
+        """The AUC, and the mean reciprocal rank, which looks at the top of the list."""
         shoppers = self.shoppers
         vectors = (model.targets.vectors, model.sources.vectors, model.personal[shoppers])
         lag_weights = model.lag_weights + model.personal_lag_weights[shoppers]
-        return float(
-            _wins(model.layout.terms, self.training, shoppers, self.rivals, *vectors, lag_weights).mean() / RIVALS
-        )
+        losses = _losses(model.layout.terms, self.training, shoppers, self.rivals, *vectors, lag_weights)
+        return float(1 - losses.mean() / RIVALS), float(np.mean(1 / (1 + losses)))
 
 
 def _last_basket(trail: Trail) -> np.ndarray:
@@ -55,7 +55,7 @@ def _last_basket(trail: Trail) -> np.ndarray:
 
 
 @njit(cache=True, nogil=True)
-def _wins(
+def _losses(
     terms: Terms,
     trails: Trails,
     shoppers: Numbers,
@@ -65,10 +65,10 @@ def _wins(
     personal: Floats,
     lag_weights: Floats,
 ) -> Floats:
-    wins = np.zeros(len(shoppers), np.float32)
+    losses = np.zeros(len(shoppers), np.float32)
     for place in range(len(shoppers)):
         query = query_vector(terms, sources, trail_of(trails, shoppers[place]), personal[place], lag_weights[place])
         wanted = dot(query, targets[rivals[place, 0]])
         for rival in rivals[place, 1:]:
-            wins[place] += (np.sign(wanted - dot(query, targets[rival])) + 1) / 2
-    return wins
+            losses[place] += (np.sign(dot(query, targets[rival]) - wanted) + 1) / 2
+    return losses
