@@ -7,16 +7,17 @@ from typing import Literal
 
 import numpy as np
 
+from modiste.choosing import Reranker
 from modiste.content import Content, Floats, Numbers
 from modiste.encoders.colour import COLOUR_NAMES
 from modiste.encoders.vectors import principal_directions, unit_rows
 from modiste.language import Traits
+from modiste.network import Network
 from modiste.outfits.features import Features, Items
 from modiste.outfits.graph import Graph
 from modiste.outfits.matcher import Evidence, EvidenceKind
-from modiste.outfits.network import Network
 from modiste.outfits.signals import NAMES, Signals
-from modiste.outfits.weighing import Reranker, summarise
+from modiste.outfits.weighing import summarise
 
 Source = Literal["outfits", "outfits and baskets", "baskets", "coherence"]
 

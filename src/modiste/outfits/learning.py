@@ -5,17 +5,18 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import csr_array, vstack
 
+from modiste.choosing import Reranker
 from modiste.content import Content, Floats
 from modiste.language import Traits
+from modiste.network import Network
 from modiste.outfits.compatibility import Compatibility, Source, styles_of
 from modiste.outfits.features import Features, Items
 from modiste.outfits.graph import Graph
 from modiste.outfits.groups import Groups, as_outfits, folds, popularity, usable
-from modiste.outfits.network import Network
 from modiste.outfits.questions import Questions, make_questions
 from modiste.outfits.signals import Signals
 from modiste.outfits.tower import merged, train_tower
-from modiste.outfits.weighing import PRIOR, Reranker, fit_weights, summarise
+from modiste.outfits.weighing import PRIOR, fit_reranker, fit_signal_weights, summarise
 from modiste.progress import Progress, silent
 
 MAX_GROUPS = 100_000
@@ -124,9 +125,9 @@ def _learn(
     progress(_STEP, _FOLDS, _FOLDS + 1)
     towers.append(train_tower(rows, slots, garments, groups, importance, rejected, rng))
     asked = np.concatenate(summaries)
-    weights = fit_weights(asked)
+    weights = fit_signal_weights(asked)
     return _Lessons(
-        merged(towers, rows[rng.permutation(len(rows))[:10_000]]), weights, Reranker.fit(asked, weights, rng)
+        merged(towers, rows[rng.permutation(len(rows))[:10_000]]), weights, fit_reranker(asked, weights, rng)
     )
 
 

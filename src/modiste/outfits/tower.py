@@ -8,8 +8,8 @@ from scipy.sparse import vstack
 
 from modiste.content import Floats, Numbers
 from modiste.encoders.vectors import principal_directions, unit_rows
+from modiste.network import Network, Trainer
 from modiste.outfits.groups import Groups, sizes
-from modiste.outfits.network import Network, Trainer
 
 STYLE_DIMENSIONS = 96
 
