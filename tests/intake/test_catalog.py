@@ -89,6 +89,11 @@ def test_a_handle_stands_for_all_its_colours(stocked):
     assert (stocked.status().items, stocked.status().available) == (3, 1)
 
 
+def test_a_new_id_may_equal_a_stored_handle_or_sku(stocked, save):
+    stocked.import_files(save("item_id,handle,title\ncoat,new-coat,Raincoat\nR-S,cap,Cap\n"))
+    assert (stocked.status().items, stocked.item("coat--grey").title) == (5, "Wool coat")
+
+
 def test_an_unknown_sku_is_reported_and_makes_no_item(stocked):
     assert "NEW-1" in stocked.update_items({"sku": "NEW-1", "stock": 2}).notes[0]
     assert stocked.status().items == 3

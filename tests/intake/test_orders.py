@@ -32,13 +32,18 @@ def test_equal_rows_are_two_purchases_once(shop, save):
 
 
 def test_the_size_of_a_batch_does_not_matter(shop, save, monkeypatch):
-    sales = save("user_id,item_id\n" + "".join(f"u{n % 7},i{n % 11}\n" for n in range(450)))
+    sales = save("user_id,item_id,order_id\n" + "".join(f"{n // 9 % 31 or ''},i{n % 2},1\n" for n in range(450)))
     with monkeypatch.context() as patch:
         patch.setattr("modiste.formats.reading.PART_ROWS", 50)
         patch.setattr(intake, "ROWS_AT_ONCE", 100)
         patch.setattr(store, "BYTES_SORTED_AT_ONCE", 3_000)
         assert shop.import_files(sales).changes["events"] == Changes(added=450)
     assert shop.import_files(sales).changes["events"] == Changes(unchanged=450)
+
+
+def test_a_long_file_with_quantities_and_no_status(shop, save):
+    sales = save("user_id,item_id,quantity\n" + "".join(f"u{n % 50},i{n % 9},2\n" for n in range(40_000)))
+    assert shop.import_files(sales).changes["events"].added == 40_000
 
 
 def test_a_cancelled_order_stays_cancelled_under_an_older_export(stocked, orders, history):

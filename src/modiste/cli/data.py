@@ -104,7 +104,8 @@ def export(
 @app.command()
 def erase(shop: ShopFolder, user: Annotated[str, typer.Argument(help="A shopper's id or email.")]) -> None:
     """Forget a shopper. Importing their old events again does not bring them back."""
-    say(f"Erased, with {open_shop(shop).erase(user):,} events.")
+    events = open_shop(shop).erase(user)
+    say(f"Erased. Events deleted: {events:,}." + ("" if events else " If you expected some, check the id."))
 
 
 def show_import(report: "ImportReport", output: Format) -> None:

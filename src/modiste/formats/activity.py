@@ -91,8 +91,9 @@ def _settled(events: pl.DataFrame) -> pl.DataFrame:
             )
     if any_withdrawn:
         changes["cancelled"] = pl.when(withdrawn).then(True).otherwise(cancelled)
+    settled = events.with_columns(**changes)
     # A failed payment is no sale, and no cancellation either: the shopper may try again.
-    return events.filter(status.ne_missing("failed")).with_columns(**changes).drop("status", strict=False)
+    return settled.filter(status.ne_missing("failed")).drop("status") if "status" in events.columns else settled
 
 
 def read_outfits(table: Table) -> Frames:

@@ -32,7 +32,8 @@ def write_table(frame: pl.DataFrame, target: str | Path | IO[bytes] | IO[str], *
     except BrokenPipeError:
         raise
     except OSError as error:
-        raise BadFileError(target, f"cannot be written ({error}). Choose another place.") from error
+        name = target if isinstance(target, Path) else getattr(target, "name", "the output")
+        raise BadFileError(name, f"cannot be written ({error}). Choose another place.") from error
 
 
 def unescaped(cells: pl.Expr) -> pl.Expr:

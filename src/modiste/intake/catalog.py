@@ -77,12 +77,13 @@ class CatalogImporter:
         listed = matcher.listed(ids)
         matcher.look_up(name for name in ids if name not in listed)
         colours = [colour or "" for colour in rows["colour"]] if "colour" in rows.columns else [None] * len(ids)
+        handles = rows["handle"].to_list() if "handle" in rows.columns else ids  # beside a handle, an id is an id
         whole: list[tuple[int, str]] = []
         by_sku: list[tuple[int, str]] = []
         for place, (name, colour) in enumerate(zip(ids, colours, strict=True)):
             if ids_are_skus and (owners := matcher.with_sku(name) - {name}):
                 by_sku += [(place, owner) for owner in owners if len(owners) == 1]
-            elif owners := matcher.with_handle(name, colour):
+            elif handles[place] == name and (owners := matcher.with_handle(name, colour)):
                 whole += [(place, owner) for owner in sorted(owners)]
                 self._meant.setdefault((source, name), set()).update(owners)
             else:

@@ -4,60 +4,32 @@ Texts are looked up once for each distinct value and the rest is numpy, which is
 """
 
 from collections.abc import Iterable, Iterator
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
 from modiste.events import NO_TIME
+from modiste.intake.coding import Coded, ShopperCodes, has_values
 from modiste.intake.matching import Matcher, told_apart
 from modiste.intake.report import ImportReport
 from modiste.store.changes import Changes
 from modiste.store.database import Write
 from modiste.store.event_keys import EXPORTED_KEY, EventKeys, text_hashes
-from modiste.store.events import ANONYMOUS, MAX_QUANTITY, WITHDRAWN, add_events
+from modiste.store.events import MAX_QUANTITY, WITHDRAWN, add_events
 from modiste.store.items import name_unlisted, titles_of
 from modiste.store.numbering import Numbering
-from modiste.store.shoppers import Shoppers
 from modiste.tables import EventKind
 
 ROWS_AT_ONCE = 1_000_000  # the more, the fewer times that one id is looked up
-FEW_ROWS = 200  # below this, a dict is quicker than a call to polars
 KIND_NUMBERS = {None: int(EventKind.PURCHASE)} | {kind.name.lower(): int(kind) for kind in EventKind}
-
-
-class Coded(NamedTuple):
-    """A column of text as its distinct values, and which of them each row has."""
-
-    values: list[Any]
-    codes: NDArray[np.integer]
-
-    @classmethod
-    def of(cls, rows: pl.DataFrame, *names: str) -> "Coded":
-        """Each row's first value among these columns."""
-        given = [name for name in names if _has(rows, name)]
-        if not given:
-            return cls([None], np.zeros(len(rows), np.int8))
-        texts = rows[given[0]] if len(given) == 1 else rows.select(pl.coalesce(given)).to_series()
-        if len(texts) < FEW_ROWS:
-            places: dict[str | None, int] = {}
-            codes = np.array([places.setdefault(text, len(places)) for text in texts.to_list()])
-            return cls(list(places), codes)
-        values = texts.unique()
-        return cls(values.to_list(), texts.replace_strict(values, np.arange(len(values))).to_numpy())
-
-    def spread(self, per_value: Any) -> NDArray[np.int64]:
-        return np.asarray(per_value, np.int64)[self.codes]
-
-    def hashes(self) -> NDArray[np.int64]:
-        return self.spread(text_hashes(self.values))
 
 
 class EventImporter:
     def __init__(self, write: Write, items: Numbering, report: ImportReport) -> None:
         self._write, self._items, self._report = write, items, report
-        self._shoppers = Shoppers(write.connection)
+        self._shoppers = ShopperCodes(write.connection)
         self._unlisted: set[str] = set()
         self._erased = 0
 
@@ -84,7 +56,7 @@ class EventImporter:
         quantity = np.clip(_numbers(rows, "quantity", 1), 1, MAX_QUANTITY)
         cancelled = _numbers(rows, "cancelled", 0).astype(bool)
         key = keys.of(
-            users.hashes(),
+            self._shoppers.hashes[users],
             named.hashes(),
             kind,
             _numbers(rows, "timestamp", NO_TIME),
@@ -95,12 +67,12 @@ class EventImporter:
         stored: dict[str, Any] = {
             name: rows[name].to_physical()
             for name in ("timestamp", "position", "event_id", "order_id", "answer_id")
-            if _has(rows, name)
+            if has_values(rows, name)
         }
         if "event_id" in stored:
             key, stored["event_id"] = _by_id(key, stored["event_id"])
         stored |= {
-            "shopper": users.spread(self._shoppers.numbers(users.values, ANONYMOUS)).astype(np.int32),
+            "shopper": self._shoppers.numbers(users),
             "key": key,
             "item": self._items_of(rows, named, ~cancelled, matcher).astype(np.int32),
             "kind": kind.astype(np.int8),
@@ -108,17 +80,15 @@ class EventImporter:
         }
         return pl.DataFrame(stored)
 
-    def _without_erased(self, rows: pl.DataFrame) -> tuple[pl.DataFrame, Coded]:
-        """Without what erased shoppers did before they were erased. Also the shoppers' ids, as they are stored."""
-        given = Coded.of(rows, "user_id")
-        users = Coded(self._shoppers.stored_ids(given.values), given.codes)
-        if not (erased_at := self._shoppers.erased_at(users.values)):
+    def _without_erased(self, rows: pl.DataFrame) -> tuple[pl.DataFrame, NDArray[np.integer]]:
+        """Without what erased shoppers did before they were erased. Also the code of each row's shopper."""
+        users = self._shoppers.codes(rows)
+        since = self._shoppers.erased_at[users]
+        if (since == NO_TIME).all():
             return rows, users
-        since = users.spread([erased_at.get(user, NO_TIME) for user in users.values])
         kept = (since == NO_TIME) | (_numbers(rows, "timestamp", NO_TIME) > since)
         self._erased += int((~kept).sum())
-        staying, codes = np.unique(users.codes[kept], return_inverse=True)
-        return rows.filter(kept), Coded([users.values[place] for place in staying.tolist()], codes)
+        return rows.filter(kept), users[kept]
 
     def _items_of(
         self, rows: pl.DataFrame, named: Coded, counted: NDArray[np.bool_], matcher: Matcher
@@ -162,12 +132,8 @@ def _by_id(keys: NDArray[np.int64], ids: pl.Series) -> tuple[NDArray[np.int64], 
     return exported.fill_null(pl.Series(keys)).to_numpy(), ids.set(exported.is_not_null(), None)
 
 
-def _has(rows: pl.DataFrame, name: str) -> bool:
-    return name in rows.columns and rows[name].null_count() < len(rows)
-
-
 def _numbers(rows: pl.DataFrame, name: str, default: int) -> NDArray[np.int64]:
-    if not _has(rows, name):
+    if not has_values(rows, name):
         return np.full(len(rows), default, np.int64)
     column = rows[name].cast(pl.Int64)
     return (column.fill_null(default) if column.has_nulls() else column).to_numpy()
