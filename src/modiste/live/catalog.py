@@ -84,6 +84,11 @@ def with_rows(rows: pl.DataFrame, written: pl.DataFrame) -> pl.DataFrame:
     """Both are in order of `number`. Written rows take their number's place, or go on the end."""
     if rows.is_empty():
         return written
-    places = np.arange(max(len(rows), written["number"][-1] + 1))
-    places[written["number"].to_numpy()] = len(rows) + np.arange(len(written))
-    return pl.concat([rows, written])[places]
+    numbers = written["number"].to_numpy()
+    places = np.arange(max(len(rows), numbers[-1] + 1))
+    places[numbers] = len(rows) + np.arange(len(written))
+    if len(places) > len(rows):
+        return pl.concat([rows, written])[places]
+    # Most writes change a column or two, and the others need no copy.
+    changed = [old.name for old in rows[numbers] if not old.equals(written[old.name])]
+    return rows.with_columns(pl.concat([rows[changed], written[changed]])[places]) if changed else rows
