@@ -12,6 +12,8 @@ from modiste.engine.outfit_reasons import binding
 from modiste.engine.outfits import Commission, given_items
 from modiste.engine.view import View
 from modiste.events import NO_TRAIL
+from modiste.language.index import IS, MENTIONS
+from modiste.language.lexicon import slot_word
 from modiste.recommend.base import Query
 from modiste.requests import CapsuleRequest, StylesRequest
 from modiste.styling.capsule import CapsuleSearch
@@ -23,7 +25,6 @@ ITEMS_SHOWN = 480  # of all styles together
 
 _FITTED_ON = 20_000  # items
 _IN_THE_STYLE, _NEAR_ITS_CENTRE = 6.0, 6.0  # beside pair scores
-_NAMING_KINDS = ("mood", "occasion", "fabric", "detail", "colour", "season")
 _NOBODY = np.zeros(0, np.int32)
 
 
@@ -104,16 +105,24 @@ def _typical(name: str) -> Callable[[int], str]:
 
 
 def _names(view: View, items: Numbers, groups: Numbers, count: int) -> list[str]:
-    """From the moods, cloths and colours that the items' words name, or else from any of their words."""
+    """As in "Cream, knit: sweater and coat", from what sets each group's words apart."""
     index, concepts = view.model.index, view.lexicon.concepts
-    columns = [n for n, name in enumerate(index.concepts) if name in concepts and concepts[name].kind in _NAMING_KINDS]
-    looks = telling_words(index.says[items][:, columns], groups, count)
-    own = telling_words(view.model.content.words[items], groups, count)
-    names: list[str] = []
+    says = index.says[items]
+    specific = [
+        (column, concepts[name])
+        for column, name in enumerate(index.concepts)
+        if name in concepts and not concepts[name].broad and name != slot_word(concepts[name].slot)
+    ]
+
+    def telling(kinds: tuple[str, ...], strength: float, most: int) -> list[list[str]]:
+        columns = [column for column, concept in specific if concept.kind in kinds]
+        found = telling_words(says[:, columns] >= strength, groups, count)
+        return [[index.concepts[columns[place]] for place in places[:most]] for places in found]
+
+    colours, garments = telling(("colour",), IS, 2), telling(("garment",), IS, 2)
+    looks, names = telling(("mood", "fabric", "detail"), MENTIONS, 1), list[str]()
     for group in range(count):
-        words = [index.concepts[columns[column]] for column in looks[group]]
-        if len(words) < 2:
-            words += [view.model.encoder.terms[column].rpartition("=")[2] for column in own[group]]
-        name = ", ".join(list(dict.fromkeys(words))[:3]).capitalize() or "Style"
+        parts = (", ".join([*colours[group], *looks[group]]), " and ".join(garments[group]))
+        name = ": ".join(filter(None, parts)).capitalize() or "Style"
         names.append(f"{name} {group + 1}" if name in names or name == "Style" else name)
     return names

@@ -16,6 +16,7 @@ from modiste.styling.wardrobe import NO_SLOT
 
 _PLURALS = ("outerwear", "tops", "bottoms", "one-pieces", "shoes", "bags", "accessories", "items")
 _TOGETHER = {"outfits": "styled", "baskets": "bought"}
+_TIMES = {1: "once", 2: "twice"}
 _PAIRS_TOLD = 2
 _INTEREST = {"words": 0.25, "season": 0.5}  # a shared word or season is true, but tells a shopper little
 
@@ -56,7 +57,7 @@ def _told(view: View, evidence: Evidence) -> str:
     other, verb = _called(view, evidence.other), _TOGETHER.get(view.model.compatibility.source, "styled or bought")
     match evidence.kind:
         case "together":
-            return f"{verb} with {other} {'once' if evidence.count == 1 else f'{evidence.count} times'}"
+            return f"{verb} with {other} {_TIMES.get(evidence.count, f'{evidence.count} times')}"
         case "company":
             return f"{verb} with pieces like {other}"
         case "style":

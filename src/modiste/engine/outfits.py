@@ -7,7 +7,7 @@ import numpy as np
 
 from modiste.answers import Answer, Outfit
 from modiste.content import Numbers
-from modiste.engine.appeal import WORDS_WEIGHT, own_appeal, tact
+from modiste.engine.appeal import WORDS_WEIGHT, WORDS_WEIGHT_IN_SEARCH, own_appeal, tact, wearer_doubt
 from modiste.engine.filtering import Allowed, allowed_by
 from modiste.engine.outfit_reasons import binding, clash_among, outfit_reason, pair_reason
 from modiste.engine.view import View
@@ -90,11 +90,11 @@ class Commission:
         examples = [item for item in (like, seen.product if seen else None) if item is not None]
         hints = [wardrobe.shared(given), *(in_any_season(wardrobe.settings[item]) for item in examples)]
         settings = settings_for(view, request.audience, brief, trail, hints)
-        words, wanted, appeal = None, [], personal
+        words, wanted, appeal = None, [], personal + wearer_doubt(view, settings)
         if brief.wishes or brief.words or brief.refusals:
             words = match_brief(view.model.index, brief, view.lexicon)
             allowed = allowed.narrowed("the wording", ~words.ruled_out)
-            appeal = personal + WORDS_WEIGHT * words.fit + tact(view, brief, settings)
+            appeal += WORDS_WEIGHT_IN_SEARCH * words.fit + tact(view, brief, settings)
             wanted = list(garments_named(view, brief, words))
         if seen:
             appeal, personal = appeal + seen.appeal, personal + seen.appeal

@@ -21,7 +21,9 @@ from modiste.requests import PieceFilters
 from modiste.styling.wardrobe import ACCESSORY, NO_SLOT
 
 LOOK_ALIKES = (12, 120)  # how many items count as looking like a photo, at first and when none of those will do
-_PHOTO_WEIGHT = 20.0  # beside pair scores
+_PHOTO_WEIGHT = 40.0  # beside pair scores
+_COLOUR_AGAIN = 0.3
+_VOTERS, _VOTE_SHARPNESS = 12, 15.0
 
 AnyFilters = TypeVar("AnyFilters", bound=PieceFilters)
 
@@ -90,13 +92,24 @@ def seen_in(view: View, photo: Photo) -> Seen:
     regions = split_person(image)
     contents = view.photo_contents([region.image for region in regions] or [image])
     found = [likeness_to(content, view.model.content) for content in contents]
-    product = None if regions else int(np.where(traits.slot == NO_SLOT, -np.inf, found[0]).argmax())
+    product = None if regions else _product_shown(view, found[0])
+    # Cut tells what a thing is, but among things of one slot a shopper looks for the colour.
+    for theirs, content in zip(found, contents, strict=True):
+        theirs += _COLOUR_AGAIN * (view.model.content.colours @ content.colours[0])
     slots = [SLOTS.index(region.slot) for region in regions] if product is None else [int(traits.slot[product])]
     appeal, likeness = np.zeros(len(traits), np.float32), dict(zip(slots, found, strict=True))
     for slot, theirs in likeness.items():
         rail = view.model.wardrobe.rails[slot]
         appeal[rail] = _PHOTO_WEIGHT * (theirs[rail] - theirs[rail].max(initial=-1))
     return Seen(appeal, likeness, product)
+
+
+def _product_shown(view: View, likeness: Floats) -> int:
+    """The nearest item in the slot that the nearest few agree on. The nearer, the more its vote counts."""
+    slots = view.model.traits.slot
+    near = top(likeness, (slots != NO_SLOT) | (slots == NO_SLOT).all(), _VOTERS)
+    votes = np.bincount(slots[near], np.exp(_VOTE_SHARPNESS * likeness[near]))
+    return int(near[slots[near] == votes.argmax()][0])
 
 
 def with_look_alikes(view: View, wanted: list[Wanted], seen: Seen, allowed: Mask) -> list[Wanted]:

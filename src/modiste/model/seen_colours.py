@@ -5,12 +5,13 @@ from dataclasses import replace
 import numpy as np
 import polars as pl
 
-from modiste.content import Content
-from modiste.encoders.colour import COLOUR_NAMES
+from modiste.content import Content, Floats
+from modiste.encoders.colour import COLOUR_NAMES, PALETTE
 from modiste.language import Lexicon, Traits
 
 _MOSTLY = 0.45  # of the garment, for a colour to be its colour
 _HARDLY = 0.02  # a colour in a title that the photo shows less of is only a name: a blue dress called "Cherry"
+_BLACK_IN_A_STUDIO = 25  # CIELAB lightness: under studio lamps, black cloth comes out this light
 _WORDED = {"lime": "green", "sage": "olive", "teal": "turquoise", "gold": "mustard"}  # the lexicon's names for shades
 _KIN = {"black": "charcoal", "charcoal": "black", "cream": "beige", "beige": "camel", "burgundy": "chocolate"}
 
@@ -19,7 +20,7 @@ def with_seen_colours(traits: Traits, items: pl.DataFrame, content: Content, lex
     """A row of each for each item. The shop's own colour column is never overruled."""
     if not content.colours.shape[1]:
         return traits
-    shades, shares = np.array([_WORDED.get(name, name) for name in COLOUR_NAMES]), content.colours**2
+    shades, shares = _shade_names(), content.colours**2
     hues = {name: _hue(name, lexicon) for name in shades.tolist()}
     shade_hues = np.array([hues[name] for name in shades])
     of_its_hue = shares @ (shade_hues[:, None] == shade_hues).astype(np.float32)
@@ -34,6 +35,19 @@ def with_seen_colours(traits: Traits, items: pl.DataFrame, content: Content, lex
     return replace(
         traits, colour=np.where(clear & doubted & items["colour"].is_null().to_numpy(), shades[best], traits.colour)
     )
+
+
+def share_in_colour(content: Content, colour: str, lexicon: Lexicon) -> Floats:
+    """How much of each item's photo is in a colour of the lexicon. Zero with no photo."""
+    if not content.colours.shape[1]:
+        return np.zeros(len(content), np.float32)
+    shades = [place for place, name in enumerate(_shade_names()) if colour in lexicon.concepts[name].lineage]
+    return (content.colours[:, shades] ** 2).sum(axis=1)
+
+
+def _shade_names() -> np.ndarray:
+    shades = np.array([_WORDED.get(name, name) for name in COLOUR_NAMES])
+    return np.where((shades == "charcoal") & (PALETTE[:, 0] < _BLACK_IN_A_STUDIO), "black", shades)
 
 
 def _hue(colour: str, lexicon: Lexicon) -> str:

@@ -20,6 +20,9 @@ _MOST_OWNED = 6  # of each slot, the latest
 _MOST_OUTFITS = 40_000
 _STARTS = 6
 _TOO_ALIKE = 0.75
+_ONE_PIECE_WORTH = (
+    0.5  # a dress in other shoes is less of a new outfit, and a capsule of dresses alone is of little use
+)
 _SECOND_THOUGHTS = 3
 
 
@@ -73,6 +76,7 @@ class CapsuleSearch:
         # Among capsules that make as many outfits, the one with the better outfits and the more appealing pieces.
         worth = scores + np.append(self._order.appeal[items], 0)[outfits].mean(axis=1)
         weights = 1 + 0.2 * (worth - worth.min()) / (np.ptp(worth) or 1)
+        weights[slots[outfits[:, 0]] == ONE_PIECE] *= _ONE_PIECE_WORTH
         packing = _Packing(outfits, weights, alike & (slots[:, None] == slots), len(candidates))
         firsts = outfits[np.sort(np.unique(outfits[:, 0], return_index=True)[1])[:_STARTS]]
         held = max((packing.grown(first, count) for first in firsts), key=packing.worth)

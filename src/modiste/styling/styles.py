@@ -9,9 +9,9 @@ from modiste.content import Floats, Numbers
 from modiste.encoders.vectors import principal_directions, unit_rows
 
 _STARTS, _ROUNDS = 4, 25
-_TOWARDS_THE_CENTRE = 0.6  # on the map, so that a style is one region
+_TOWARDS_THE_CENTRE = 0.3  # on the map, so that a style is one region
 _WORDS_IN_A_NAME = 3
-_LEAST_SHARE, _LEAST_LIFT = 0.12, 1.25  # of a style's items that have a word, and beside the other items
+_LEAST_SHARE, _LEAST_LIFT = 0.06, 1.3  # of a style's items that have a word, and beside the other items
 
 
 @dataclass(frozen=True)

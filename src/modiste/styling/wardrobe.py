@@ -34,7 +34,7 @@ _AWKWARD = {
     "cardigan": ("sweater", "sweatshirt"),
     "vest": ("sweater vest",),
     "blazer": ("hoodie", "flip-flops"),
-    "belt": ("joggers", "leggings", "dungarees", "tracksuit", "gown", "sweatshirt"),
+    "belt": ("dress", "shorts", "joggers", "leggings", "dungarees", "tracksuit", "sweatshirt"),
     "coat": ("shorts", "mules"),
     "necklace": ("scarf", "hoodie"),
     "sunglasses": ("beanie", "gown"),
@@ -107,7 +107,7 @@ class Wardrobe:
         settings = worn_by & _BY_SEASONS[traits.seasons] & _activities(traits)
         settings[slot == NO_SLOT] = 0
         fussy = np.isin(traits.family, _ON_REQUEST) | (traits.garment == "glasses")
-        on_request = (accessory & fussy) | (traits.use == USES.index("carried"))
+        on_request = (accessory & fussy) | (traits.use == USES.index("carried")) | (traits.doubtful & (slot != OUTER))
         colour = np.unique(np.append(traits.colour, ""), return_inverse=True)[1][:-1].astype(np.int32)
         names, firsts, garment = np.unique(traits.garment, return_index=True, return_inverse=True)
         awkward = _awkward_pairs(names, traits.family[firsts])
