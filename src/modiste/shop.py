@@ -10,7 +10,7 @@ import polars as pl
 
 from modiste.answers import Answer, Capsule, Outfit, Pick, Style
 from modiste.catalog import Item
-from modiste.engine import Engine, collections, matching, outfits, recommending, similar, teaching
+from modiste.engine import Engine, capsules, matching, outfits, recommending, similar, styles, teaching
 from modiste.engine.merchandising import Merchandising
 from modiste.errors import BadValueError
 from modiste.formats import ReadOptions
@@ -231,11 +231,11 @@ class Shop:
     ) -> Capsule:
         """The few pieces that make the most good outfits, with what the shopper bought and what is `owned`."""
         request = CapsuleRequest.of(pieces=pieces, user=user, owned=owned, text=text, **options)
-        return collections.capsule(*self._engine.view_and_query(request.user), request)
+        return capsules.capsule(*self._engine.view_and_query(request.user), request)
 
     def styles(self, *, k: int = 8, **options: Unpack[PieceOptions]) -> Answer[Style]:
         """The catalog in k styles, each with a name, its typical items and an outfit."""
-        return collections.styles(self._engine.view(), StylesRequest.of(k=k, **options))
+        return styles.styles(self._engine.view(), StylesRequest.of(k=k, **options))
 
     def slots(self) -> pl.DataFrame:
         """Each item's slot, audience and garment, and whether the slot is doubtful."""

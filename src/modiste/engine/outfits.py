@@ -21,6 +21,8 @@ from modiste.styling.orders import Order, Want
 from modiste.styling.search import search_outfits
 from modiste.styling.wardrobe import in_any_season
 
+NO_ITEMS = np.zeros(0, np.int32)
+
 _OWNED = 3.0  # what it costs to offer a piece that the shopper has already
 _TO_THEIR_TASTE = 1.0
 _NO_SHOES = Wish("shoes", "garment", slot="shoes")

@@ -22,6 +22,7 @@ from modiste.styling.wardrobe import ACCESSORY, NO_SLOT
 
 LOOK_ALIKES = (12, 120)  # how many items count as looking like a photo, at first and when none of those will do
 _PHOTO_WEIGHT = 40.0  # beside pair scores
+_NEAREST = 10.0
 _COLOUR_AGAIN = 0.3
 _VOTERS, _VOTE_SHARPNESS = 12, 15.0
 
@@ -101,6 +102,8 @@ def seen_in(view: View, photo: Photo) -> Seen:
     for slot, theirs in likeness.items():
         rail = view.model.wardrobe.rails[slot]
         appeal[rail] = _PHOTO_WEIGHT * (theirs[rail] - theirs[rail].max(initial=-1))
+    if product is not None:  # it may be the very item, which no better pairing should displace
+        appeal[product] += _NEAREST
     return Seen(appeal, likeness, product)
 
 

@@ -1,84 +1,30 @@
-"""The catalog's styles, and capsule wardrobes."""
+"""Which styles does the catalog hold?"""
 
-from collections import Counter
 from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
 
-from modiste.answers import Answer, Capsule, Style
+from modiste.answers import Answer, Style
 from modiste.content import Numbers
-from modiste.engine.outfit_reasons import binding
-from modiste.engine.outfits import Commission, given_items
+from modiste.engine.outfits import NO_ITEMS, Commission
 from modiste.engine.view import View
 from modiste.events import NO_TRAIL
 from modiste.language.index import IS, MENTIONS
 from modiste.language.lexicon import slot_word
 from modiste.recommend.base import Query
-from modiste.requests import CapsuleRequest, StylesRequest
-from modiste.styling.capsule import CapsuleSearch
+from modiste.requests import StylesRequest
 from modiste.styling.styles import Clusters, telling_words
-from modiste.styling.wardrobe import WEARERS, for_wearers
 
-OUTFITS_SHOWN = 20  # of a capsule's
 ITEMS_SHOWN = 480  # of all styles together
 
 _FITTED_ON = 20_000  # items
 _IN_THE_STYLE, _NEAR_ITS_CENTRE = 6.0, 6.0  # beside pair scores
-_NOBODY = np.zeros(0, np.int32)
-
-
-def capsule(view: View, query: Query, request: CapsuleRequest) -> Capsule:
-    owned, wardrobe = np.concatenate([query.trail.owned, given_items(view, request.owned)]), view.model.wardrobe
-    owned = np.array(list(dict.fromkeys(owned.tolist())), np.int32)
-    query = query._replace(trail=query.trail.then_viewed(given_items(view, request.owned), view.model.sales.last_day))
-    commission = Commission.of(view, query, request.as_outfits(), _NOBODY, None)
-    order = commission.order
-    # A capsule has one wearer: with nothing else to go by, the one for whom the shop has most.
-    wearers = (order.settings & for_wearers(name) for name in WEARERS)
-    order = replace(order, settings=max(wearers, key=lambda some: (order.allowed & wardrobe.suiting(some)).sum()))
-    search = CapsuleSearch(order, view.model.matcher, owned)
-    pieces = search.best(request.pieces, styles=view.state.catalog.styles, likeness=view.likeness)
-    if not len(pieces):
-        few = f"too few pieces. Ask for more than {request.pieces}, or for less in the words and filters."
-        cause = few if order.is_possible else binding(view, order, commission.allowed.conditions)
-        return Capsule((), (), (), 0, 0, None, f"No capsule makes a good outfit: {cause}")
-    ours, popular = search.counted(pieces), search.counted(search.most_popular(pieces, view.model.popularity))
-    if len(popular.outfits) > len(ours.outfits):
-        ours = popular
-    uses = np.bincount(np.concatenate(ours.outfits), minlength=len(wardrobe))
-    prices = commission.allowed.prices
-
-    def picks(items: list[int]) -> tuple:
-        items = sorted(items, key=lambda item: (wardrobe.slot[item], -uses[item]))
-        return tuple(view.picks(items, uses[items].tolist(), lambda item: f"in {uses[item]} of the outfits", prices))
-
-    price = float(prices[ours.pieces].sum())
-    short = f"Only {len(ours.pieces)} pieces add a good outfit." if len(ours.pieces) < request.pieces else None
-    return Capsule(
-        items=picks(ours.pieces),
-        owned=picks(owned[uses[owned] > 0].tolist()),
-        outfits=tuple(map(commission.outfit, _varied(ours.outfits, OUTFITS_SHOWN))),
-        outfit_count=len(ours.outfits),
-        popular_outfit_count=len(popular.outfits),
-        price=None if np.isnan(price) else round(price, 6),
-        note=" ".join(filter(None, (commission.note, short))) or None,
-    )
-
-
-def _varied(outfits: list[list[int]], count: int) -> list[list[int]]:
-    """Each next outfit is the best of those whose pieces have been shown least."""
-    left, shown, times = list(outfits), list[list[int]](), Counter[int]()
-    while left and len(shown) < count:
-        shown.append(min(left, key=lambda items: sum(times[item] for item in items) / len(items)))
-        left.remove(shown[-1])
-        times.update(shown[-1])
-    return shown
 
 
 def styles(view: View, request: StylesRequest) -> Answer[Style]:
     """The largest first. They cover the everyday clothes of the shop's adults, unless an audience says otherwise."""
-    commission = Commission.of(view, Query(NO_TRAIL), request.as_outfits(), _NOBODY, None)
+    commission = Commission.of(view, Query(NO_TRAIL), request.as_outfits(), NO_ITEMS, None)
     order, matcher = commission.order, view.model.matcher
     items = np.flatnonzero(order.allowed & order.wardrobe.suiting(order.settings)).astype(np.int32)
     if not len(items):
