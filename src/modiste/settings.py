@@ -39,6 +39,12 @@ class Settings(Checked):
     diversity: float = Field(0, ge=0, le=1, description="How far a list trades relevance for variety.")
     new_share: float = Field(0.1, ge=0, le=0.5, description="The share of a list kept for items with no events yet.")
 
+    chat_language: Literal["en", "ko"] = Field("en", description="The stylist's language until the shopper writes.")
+    delivery_answer: str | None = Field(None, max_length=2_000, description="What the stylist says about delivery.")
+    returns_answer: str | None = Field(None, max_length=2_000, description="What the stylist says about returns.")
+    delivery_answer_ko: str | None = Field(None, max_length=2_000, description="The same about delivery, in Korean.")
+    returns_answer_ko: str | None = Field(None, max_length=2_000, description="The same about returns, in Korean.")
+
 
 def resolve_settings(stored: Mapping[str, Any], arguments: Mapping[str, Any] | None = None) -> Settings:
     environment = {name: os.environ.get(f"MODISTE_{name.upper()}") or None for name in Settings.model_fields}

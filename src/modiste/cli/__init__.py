@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from modiste.cli import asking, data, demo, evaluating, learning, rules, styling
+from modiste.cli import asking, chat, data, demo, evaluating, learning, rules, styling
 from modiste.errors import ModisteError
 
 app = typer.Typer(
@@ -14,7 +14,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for commands in (demo, data, learning, asking, styling, evaluating):
+for commands in (demo, data, learning, asking, styling, chat, evaluating):
     app.add_typer(commands.app)
 app.add_typer(rules.app, name="rules")
 
