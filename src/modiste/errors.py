@@ -1,8 +1,18 @@
 """The errors that a user can cause. Each message names the cause and the cure."""
 
+from typing import Any
+
 
 class ModisteError(Exception):
     """Base class of every error that a user can cause."""
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """So that it can cross between processes: the subclasses' arguments are not the message."""
+        return _rebuilt, (type(self), *self.args), self.__dict__
+
+
+def _rebuilt(kind: type[ModisteError], *message: object) -> ModisteError:
+    return kind.__new__(kind, *message)
 
 
 class BadFileError(ModisteError):

@@ -49,6 +49,7 @@ from modiste.training import TrainingReport, train
 
 if TYPE_CHECKING:
     from modiste.evaluation import Evaluation, Tuning
+    from modiste.stylist import Chat
 
 
 class Shop:
@@ -236,6 +237,12 @@ class Shop:
     def styles(self, *, k: int = 8, **options: Unpack[PieceOptions]) -> Answer[Style]:
         """The catalog in k styles, each with a name, its typical items and an outfit."""
         return styles.styles(self._engine.view(), StylesRequest.of(k=k, **options))
+
+    def chat(self, *, user: str | None = None, id: str | None = None) -> "Chat":
+        """A new conversation with the stylist, or the stored one with this `id`."""
+        from modiste.stylist import Chat
+
+        return Chat(self._database, self._engine, user=user, id=id)
 
     def slots(self) -> pl.DataFrame:
         """Each item's slot, audience and garment, and whether the slot is doubtful."""
