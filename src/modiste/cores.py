@@ -13,12 +13,17 @@ def core_count(wanted: int | None = None) -> int:
 
 
 @contextmanager
-def using_threads(wanted: int | None) -> Iterator[None]:
-    """Spread the kernels over the cores. BLAS gets one: its idle threads would spin against theirs."""
+def kernel_threads(most: int) -> Iterator[None]:
     before = numba.get_num_threads()
-    numba.set_num_threads(core_count(wanted))
+    numba.set_num_threads(min(most, before))
     try:
-        with threadpool_limits(1, "blas"):
-            yield
+        yield
     finally:
         numba.set_num_threads(before)
+
+
+@contextmanager
+def using_threads(wanted: int | None) -> Iterator[None]:
+    """Spread the kernels over the cores. BLAS gets one: its idle threads would spin against theirs."""
+    with kernel_threads(core_count(wanted)), threadpool_limits(1, "blas"):
+        yield

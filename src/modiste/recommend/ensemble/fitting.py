@@ -21,6 +21,7 @@ from modiste.recommend.factors.layout import layout_of
 from modiste.recommend.factors.model import FactorModel
 from modiste.recommend.factors.trainer import Loss, Trainer
 
+MOST_EPOCHS = 20  # a source gains little after these that the other signals do not bring
 MOST_FOLDS = 5
 ENOUGH_ANSWERS = 20_000  # no further fold is made after these
 MOST_QUESTIONS = 70_000
@@ -42,7 +43,10 @@ class _SourceFitter:
         self._epochs: dict[bool, int] = {}
 
     def fit(self, trails: Trails) -> Sources:
-        job = replace(self._job, trails=trails)
+        settings = self._job.settings
+        job = replace(
+            self._job, trails=trails, settings=settings.model_copy(update={"epochs": min(settings.epochs, MOST_EPOCHS)})
+        )
         listwise = job.settings.model_copy(update=LIST_SETTINGS | {"seed": job.settings.seed + 1})
         factors = (
             self._factors(job, listwise=False),

@@ -23,9 +23,9 @@ class Parameters:
         self._squares = np.full_like(self.values, INITIAL_SQUARES)
         self._rates, self._penalty = np.float32(rate) * free, np.float32(penalty)
 
-    def scatter(self, rows: Numbers, rng: np.random.Generator) -> None:
-        noise = rng.standard_normal((len(rows), self.values.shape[1]), np.float32)
-        self.values[rows] = INITIAL_SPREAD * noise * (self._rates > 0)
+    def scatter(self, rng: np.random.Generator) -> None:
+        noise = rng.standard_normal(self.values.shape, np.float32)
+        self.values[:] = INITIAL_SPREAD * noise * (self._rates > 0)
 
     def step(self, gradients: Floats, counts: Floats, rows: Numbers | None = None) -> None:
         """Climb the gradients of `rows`, or of all. The penalty is paid once for each time that a row took part."""
@@ -55,8 +55,8 @@ class ItemParameters:
         self._gradients, self._counts = np.zeros_like(self.own.values), np.zeros(len(content), np.float32)
 
     def scatter_projections(self, rng: np.random.Generator) -> None:
-        for projection in (self.words, self.photos):
-            projection.scatter(np.arange(len(projection.values), dtype=np.int32), rng)
+        self.words.scatter(rng)
+        self.photos.scatter(rng)
 
     def vectors(self, items: Numbers | None = None) -> Floats:
         """A row for every item, of which those of `items` are up to date."""

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from modiste.content import Floats, Numbers
+from modiste.cores import kernel_threads
 from modiste.errors import BadValueError
 from modiste.events import Trails
 from modiste.recommend.base import Job
@@ -14,11 +15,13 @@ from modiste.recommend.factors.layout import Layout
 from modiste.recommend.factors.model import FactorModel, ItemVectors
 from modiste.recommend.factors.parameters import ItemParameters, Parameters
 from modiste.recommend.factors.rivals import draw_rivals
+from modiste.recommend.factors.start import starting_vectors
 from modiste.recommend.factors.validation import Validation
 
 BLOCKS_AN_EPOCH = 16
 MAX_BLOCK_ENTRIES = 250_000
 BINARY_SCALE = np.float32(0.15)  # makes a full match of 64 bits worth about 10 in log odds
+ENTRIES_A_THREAD = 20_000  # with fewer, threads spend longer waiting for each other than working
 DROPOUT_PATTERNS = 251
 PATIENCE = 3  # epochs with no gain in validation AUC
 EPOCHS_UNVALIDATED = 25  # in a shop too small to spare events
@@ -53,8 +56,6 @@ class Trainer:
         self._lags = Parameters(1, free_lags, rate, 0)
         self._lags.values[0] = 0.5 / np.arange(1, layout.lags + 1) if layout.learns_lags else 1
         self._personal_lags = Parameters(shopper_count, free_lags, rate, LAG_PENALTY)
-        for side in filter(None, (self._targets, self._sources)):
-            side.scatter_projections(self._rng)
         # Only items with events are ever rivals. The others are judged by content alone, as later arrivals will be.
         self._met = np.zeros(job.item_count, bool)
 
@@ -83,12 +84,15 @@ class Trainer:
         return self.model()
 
     def run_epoch(self, trails: Trails) -> None:
-        self._meet(trails)
+        """Every epoch of one trainer must have the same trails."""
+        if not self._epochs:
+            self._start(trails)
         self._epochs += 1
         shoppers = self._rng.permutation(np.flatnonzero(trails.lengths)).astype(np.int32)
         pool, seed = np.flatnonzero(self._met).astype(np.int32), int(self._rng.integers(2**62))
-        for block in np.array_split(shoppers, max(BLOCKS_AN_EPOCH, len(trails.items) // MAX_BLOCK_ENTRIES)):
-            if len(block):
+        blocks = np.array_split(shoppers, max(BLOCKS_AN_EPOCH, len(trails.items) // MAX_BLOCK_ENTRIES))
+        with kernel_threads(1 + len(trails.items) // ENTRIES_A_THREAD):
+            for block in filter(len, blocks):
                 self._learn(trails, block, pool, seed)
 
     def model(self) -> FactorModel:
@@ -99,13 +103,16 @@ class Trainer:
         lags = (self._lags.values[0], self._personal_lags.values)
         return FactorModel(self._layout, targets, sources, self._met, self._personal.values, *lags)
 
-    def _meet(self, trails: Trails) -> None:
-        """Give random starting values to the items that have not been seen before."""
-        met = self._met.copy()
-        met[trails.items] = True
+    def _start(self, trails: Trails) -> None:
+        self._met[trails.items] = True
+        low, high = self._layout.own
+        shoppers, items = starting_vectors(trails, len(self._met), high - low, self._rng)
         for side in filter(None, (self._targets, self._sources)):
-            side.own.scatter(np.flatnonzero(met & ~self._met).astype(np.int32), self._rng)
-        self._met = met
+            side.own.values[:, low:high] = items
+            side.scatter_projections(self._rng)
+        if self._layout.personal[0] == low:
+            shared = min(high, self._layout.personal[1]) - low
+            self._personal.values[:, :shared] = shoppers[:, :shared]
 
     def _learn(self, trails: Trails, shoppers: Numbers, pool: Numbers, seed: int) -> None:
         lengths = trails.starts[shoppers + 1] - trails.starts[shoppers]
