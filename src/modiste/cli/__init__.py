@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from modiste.cli import asking, chat, data, demo, evaluating, learning, rules, styling
+from modiste.cli import asking, chat, data, demo, evaluating, learning, preprocessing, rules, styling
 from modiste.errors import ModisteError
 
 app = typer.Typer(
@@ -16,6 +16,7 @@ app = typer.Typer(
 )
 for commands in (demo, data, learning, asking, styling, chat, evaluating):
     app.add_typer(commands.app)
+evaluating.paper.command()(preprocessing.table6)
 app.add_typer(rules.app, name="rules")
 
 

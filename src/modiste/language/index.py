@@ -11,7 +11,8 @@ from scipy.sparse import csr_array, vstack
 
 from modiste.catalog import SLOTS
 from modiste.content import Floats, Numbers
-from modiste.language.lexicon import Lexicon
+from modiste.language.brief import Wish
+from modiste.language.lexicon import Lexicon, slot_word
 from modiste.language.reading import about_itself
 from modiste.language.text import spelled, terms_of
 from modiste.language.traits import Traits, attribute_text
@@ -24,6 +25,22 @@ _TEXT_LIMIT = 1500  # characters read of an item's description, and of its attri
 _CHUNK = 50_000
 _DENIED = r"(?i)\b(no|not|non|without)[ -]\w+|[가-힣]+ ?(거의 |전혀 )?(않|없)[가-힣]*"
 _PER_ITEM = ("slot", "audience", "formality", "seasons", "use")
+
+
+@dataclass(frozen=True)
+class Meanings:
+    """What a shop's conversations have taught of some words."""
+
+    words: list[str]  # by `meaning_key`
+    weights: csr_array  # a row to a word, over the columns of the index
+
+    @cached_property
+    def rows(self) -> dict[str, int]:
+        return {word: row for row, word in enumerate(self.words)}
+
+
+def meaning_key(wish: Wish) -> str:
+    return terms_of(wish.name)[0] if wish.kind == "word" and wish.name.isascii() else wish.name
 
 
 @dataclass(frozen=True)
@@ -40,6 +57,7 @@ class RequestIndex:
     formality: Floats
     seasons: NDArray[np.uint8]
     use: NDArray[np.int8]
+    meanings: Meanings | None = None
 
     @classmethod
     def build(cls, items: pl.DataFrame, traits: Traits, lexicon: Lexicon) -> "RequestIndex":
@@ -77,6 +95,15 @@ class RequestIndex:
         # Building the look-ups again would cost more than the scoring that follows.
         vars(taken).update(concept_columns=self.concept_columns, term_columns=self.term_columns)
         return taken
+
+    def has_learnt(self, wish: Wish) -> bool:
+        return self.meanings is not None and meaning_key(wish) in self.meanings.rows
+
+    def learnt(self, wish: Wish) -> Floats:
+        """How far each item is what a word that `has_learnt` has come to mean, from 0 to 1."""
+        assert self.meanings is not None
+        meaning = self.meanings.weights[[self.meanings.rows[meaning_key(wish)]]]
+        return np.minimum((self.says[:, meaning.indices] > 0) @ meaning.data, 1).astype(np.float32)
 
     @cached_property
     def concept_columns(self) -> dict[str, int]:
@@ -131,6 +158,18 @@ def _concepts(texts: pl.DataFrame, traits: pl.DataFrame, lexicon: Lexicon) -> pl
         schema=["concept", "name"],
         orient="row",
     )
+    stated = pl.concat([found, *settled], how="vertical_relaxed")
+    # Trousers in denim are jeans, though no field says so.
+    for name, concept in lexicon.concepts.items():
+        if (
+            concept.kind == "garment"
+            and len(concept.parents) == 2
+            and lexicon.concepts[concept.parents[1]].kind == "fabric"
+            and concept.parents[0] != slot_word(concept.slot)
+        ):
+            kind, look = (stated.filter(pl.col("concept") == parent) for parent in concept.parents)
+            both = kind.filter(pl.col("strength") == IS).join(look, on="item", how="semi")
+            settled.append(both.with_columns(concept=pl.lit(name), strength=pl.lit(MENTIONS)))
     stated = pl.concat([found, *settled], how="vertical_relaxed")
     return stated.join(lineages, on="concept").select("item", "name", pl.col("strength").cast(pl.Float32))
 

@@ -12,10 +12,15 @@ _LOCK = threading.Lock()
 
 def content_stems(text: str) -> list[tuple[int, str]]:
     """Where each word that carries meaning starts, and its stem. Without the `korean` extra, words stay whole."""
-    with _LOCK:
-        if kiwi := _kiwi():
-            return [(token.start, token.form) for token in kiwi.tokenize(text) if token.tag.startswith(_CONTENT_TAGS)]
+    if (tokens := kiwi_morphemes(text)) is not None:
+        return [(token.start, token.form) for token in tokens if token.tag.startswith(_CONTENT_TAGS)]
     return [(match.start(), match.group()) for match in re.finditer(r"\S+", text)]
+
+
+def kiwi_morphemes(text: str) -> list[Any] | None:
+    """None without the `korean` extra."""
+    with _LOCK:
+        return kiwi.tokenize(text) if (kiwi := _kiwi()) else None
 
 
 @cache

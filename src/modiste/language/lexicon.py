@@ -11,6 +11,7 @@ import polars as pl
 
 from modiste.catalog import AUDIENCES, SLOTS
 from modiste.errors import BadFileError
+from modiste.language.phrasebook import SECTIONS, Phrasebook
 from modiste.language.text import inflections, spell, spelled
 
 Kind = Literal["garment", "audience", "colour", "fabric", "detail", "season", "weather", "occasion", "mood", "grammar"]
@@ -23,7 +24,7 @@ USES: tuple[Use, ...] = get_args(Use)
 MAX_FORMALITY = 4
 
 DATA = Path(__file__).parent / "data"
-_FILES = ("garments.toml", "looks.toml", "wishes.toml", "grammar.toml")
+_FILES = ("garments.toml", "looks.toml", "wishes.toml", "grammar.toml", "talk.toml")
 _WORDS = ("en", "ko", "other", "weak")
 _LINKS = ("is", "likes", "avoids")
 _CHOICES = {"slot": SLOTS, "either": SLOTS, "use": USES, "allows": USES, "audience": AUDIENCES, "seasons": SEASONS}
@@ -38,6 +39,7 @@ class Concept:
     kind: Kind
     korean: str | None = None  # its first Korean word, for replies
     lineage: tuple[str, ...] = ()  # itself, then all that it is, nearest first
+    parents: tuple[str, ...] = ()
     slot: str | None = None
     either: str | None = None
     broad: bool = False
@@ -64,6 +66,8 @@ class Lexicon:
     phrases: dict[str, Phrase] = field(repr=False)  # by spelled form
     columns: dict[str, tuple[str, ...]]  # what attributes' names hold, by what the attributes tell
     plain: dict[str, tuple[str, ...]]  # words that are no concept
+    phrasebook: Phrasebook = field(repr=False)
+    foreign: frozenset[str] = field(repr=False)  # words of other languages, which catalogs use and shoppers do not
 
     def find(self, text: str) -> Iterator[tuple[int, int, Phrase]]:
         """Start, end and meaning of the phrases in one spelled text, the longest winning."""
@@ -135,10 +139,14 @@ def _load(paths: list[Path]) -> Lexicon:
     entries: dict[str, dict[str, Any]] = {}
     lists: dict[str, dict[str, tuple[str, ...]]] = {"columns": {}, "plain": {}}
     words: list[tuple[str, str, bool]] = []  # in the files' order, so that a shop's meaning of a word wins
+    phrasebook, foreign = Phrasebook(), set[str]()
     for path in paths:
         for kind, table in read_toml(path).items():
-            if kind not in (sections := (*get_args(Kind), *lists)) or not isinstance(table, dict):
+            if kind not in (sections := (*get_args(Kind), *lists, *SECTIONS)) or not isinstance(table, dict):
                 raise BadFileError(path, f"[{kind}] is not a section. Use {', '.join(sections)}.")
+            if kind in SECTIONS:
+                phrasebook.add(kind, table, path, built_in=path.parent == DATA)
+                continue
             for name, given in table.items():
                 if kind in lists:
                     lists[kind][name] = (*lists[kind].get(name, ()), *map(str.lower, _listed(given, path, name)))
@@ -150,9 +158,12 @@ def _load(paths: list[Path]) -> Lexicon:
                 if entry["kind"] != kind:
                     raise BadFileError(path, f"{name!r} is already a {entry['kind']}. Give the {kind} another name.")
                 words += [(word, name, key == "weak") for key in _WORDS for word in keys.get(key, ())]
+                foreign.update(keys.get("other", ()))
                 entry |= keys | {key: (*entry.get(key, ()), *keys.get(key, ())) for key in (*_LINKS, "ko")}
     concepts = {name: _concept(name, entries, paths[-1]) for name in entries}
-    return Lexicon(concepts, _phrases(words, concepts), **lists)
+    return Lexicon(
+        concepts, _phrases(words, concepts), lists["columns"], lists["plain"], phrasebook, frozenset(foreign)
+    )
 
 
 def _listed(value: object, path: Path, name: str) -> tuple[str, ...]:
@@ -195,7 +206,7 @@ def _concept(name: str, entries: dict[str, dict[str, Any]], path: Path) -> Conce
     if entry["kind"] == "audience":
         own["audience"] = next((known for known in lineage if known in AUDIENCES), None)
     own["seasons"] = season_mask(own.get("seasons") or SEASONS)
-    return Concept(name, entry["kind"], next(iter(entry["ko"]), None), tuple(lineage), **own)
+    return Concept(name, entry["kind"], next(iter(entry["ko"]), None), tuple(lineage), entry["is"], **own)
 
 
 def season_mask(seasons: Iterable[str]) -> int:

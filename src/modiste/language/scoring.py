@@ -22,6 +22,7 @@ _OTHER_SLOT = 0.15  # ...and hardly by black shoes
 _FORMALITY = 1.0  # the cost of being at the other end of the scale
 _OFF_SEASON = 0.5
 _REFUSED = 1.0
+_LEARNT, _LEARNT_OF_A_CONCEPT = 2.0, 0.5  # the lexicon already says most of what a concept means
 _COHERENCE = 1.5
 _VAGUE = 1.0  # the weight of named garments and looks at which moods and coherence count half
 
@@ -85,6 +86,12 @@ def match_brief(index: RequestIndex, brief: Brief, lexicon: Lexicon) -> Match:
             phrases[phrase] = phrases.get(phrase, nothing) + gain * place
         else:
             throughout += gain
+
+    for wish in filter(index.has_learnt, (*brief.wishes, *brief.words)):
+        weight = _LEARNT if wish.kind == "word" else _LEARNT_OF_A_CONCEPT * vagueness
+        throughout += weight * index.learnt(wish)
+    for wish in filter(index.has_learnt, (wish for wish in brief.refusals if wish.kind == "word")):
+        throughout -= _LEARNT * index.learnt(wish)
 
     setting = [lexicon.concepts[wish.name] for wish in wishes if wish.kind not in (*CONCRETE, "word")]
     if formalities := [concept.formality for concept in setting if concept.formality is not None]:

@@ -1,4 +1,4 @@
-"""Mends English words that are one slip away from a word of the lexicon."""
+"""Mends English words that are one slip away from a word of the lexicon, or of a cue: "cheeper"."""
 
 import re
 from collections.abc import Iterator
@@ -7,7 +7,8 @@ from string import ascii_lowercase
 
 from modiste.language.lexicon import Lexicon
 
-_WORD = re.compile(r"(?<= )[a-z]{4,20}(?= )")
+_WORD = re.compile(r"\b[a-z]{4,20}\b")
+_SHORTEST_CUE = 6
 _VOWELS = "aeiouy"
 _ANY_LETTER_FROM = 7  # in a shorter word, another consonant mostly makes another word: "while" and "white"
 
@@ -44,4 +45,5 @@ def _vocabulary(lexicon: Lexicon) -> tuple[set[str], set[str]]:
         # Every word is given a plural, but only a garment's is sure to be a real word.
         if phrase.concept.kind == "garment" or not form.endswith("s ")
     }
-    return known, targets
+    steering = {word for word in lexicon.phrasebook.english_words if len(word) >= _SHORTEST_CUE}
+    return known | lexicon.phrasebook.english_words, (targets - lexicon.foreign) | steering

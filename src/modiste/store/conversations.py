@@ -11,7 +11,7 @@ from modiste.errors import BadValueError
 from modiste.store.database import Write
 from modiste.store.schema import conversations, shoppers
 from modiste.store.shoppers import Shoppers
-from modiste.turns import Line
+from modiste.turns import TAKEN, Line
 
 _ID_BYTES = 16
 
@@ -61,10 +61,10 @@ def extend_conversation(write: Write, before: Conversation, lines: Sequence[Line
     )
 
 
-def read_dialogues(connection: Connection) -> Iterator[list[Line]]:
-    """Those in which something was taken."""
-    taken = conversations.c.turns.contains("USER_SUCCESS")
-    return map(_lines, connection.scalars(select(conversations.c.turns).where(taken)))
+def read_dialogues(connection: Connection, *, most: int | None = None) -> Iterator[list[Line]]:
+    """Those in which something was taken. Ids are random, so the first few are a fair sample."""
+    taken = select(conversations.c.turns).where(conversations.c.turns.contains(TAKEN))
+    return map(_lines, connection.scalars(taken.order_by(conversations.c.conversation_id).limit(most)))
 
 
 def _lines(turns: str) -> list[Line]:

@@ -20,7 +20,7 @@ from modiste.styling.wardrobe import MAIN_SLOTS
 from modiste.stylist.memory import Glimpse, Memory
 
 OUTFITS_SHOWN = 3
-_PASSED_OVER = 12.0  # beside pair scores
+_PASSED_OVER = 40.0  # beside pair scores
 
 
 @dataclass(frozen=True)

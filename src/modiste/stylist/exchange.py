@@ -15,6 +15,7 @@ from modiste.language.text import HANGUL
 from modiste.recommend.base import Query
 from modiste.styling.wardrobe import MAIN_SLOTS
 from modiste.stylist import revising
+from modiste.stylist.asides import about
 from modiste.stylist.chips import Chip, chips_of, wish_key, without
 from modiste.stylist.dressing import Dressing, commission_for, dress, glimpse_of, numbers_of
 from modiste.stylist.hearing import Heard, hear
@@ -23,8 +24,21 @@ from modiste.stylist.questions import Question, has_prices, next_question
 from modiste.stylist.voice import Voice
 from modiste.turns import REFUSED, TAKEN
 
-_ASIDES = ("delivery", "returns", "help", "price", "thanks", "hello", "no such outfit", "no such piece", "restart")
+_ASIDES = (
+    "delivery",
+    "returns",
+    "help",
+    "price",
+    "sizes",
+    "why",
+    "thanks",
+    "hello",
+    "no such outfit",
+    "no such piece",
+    "restart",
+)
 _SAVINGS = (0.8, 0.999)  # "cheaper" tries a fifth less, and then anything less
+_REPEATED = ("audience", "occasion", "season", "shape", "colour", "change")
 _MOST_PASSED = 300
 _MOST_DROPS_TRIED = 6
 
@@ -82,12 +96,9 @@ class Exchange:
         for name in ("restart", "help", "no such outfit", "no such piece"):
             if name in cues:
                 self._tell(name)
-        if "price" in cues and self.memory.shown:
-            prices = [self.view.state.stock.prices[numbers_of(self.view, ids)].sum() for ids in self.memory.shown]
-            prices = prices if self.heard.outfit is None else [prices[self.heard.outfit]]
-            known = np.isfinite(prices).all()
-            self._tell("prices", " / ".join(map(self.voice.money, prices))) if known else self._tell("no prices")
-            self.heard, self.said = Heard(cues={"price"}), Brief()
+        if (topics := sorted(cues & {"price", "sizes", "why"})) and self.memory.shown:
+            self.sentences += [about(topic, self.voice, self.query, self.memory, self.heard.outfit) for topic in topics]
+            self.heard, self.said = Heard(cues=set(topics)), Brief()
 
     def _revise_brief(self, photo: Photo | None, drop: list[str]) -> None:
         view, heard, cues = self.view, self.heard, self.heard.cues
@@ -106,7 +117,7 @@ class Exchange:
             brief = revising.a_step(view, brief, direction)
         if brief.budget is not None and not has_prices(view):
             self._tell("no prices")
-            brief = replace(brief, budget=None)
+            brief, self.said = replace(brief, budget=None), replace(self.said, budget=None)
         memory.brief = brief
         # "A skirt is fine" asks for one only if it lifts no refusal.
         self.said = replace(self.said, wishes=tuple(wish for wish in self.said.wishes if wish in brief.wishes))
@@ -126,6 +137,9 @@ class Exchange:
             if taking or "this" in cues or (cues == {"yes"} and asked == "which"):
                 self.outfits, self.question = dress(self.view, self.query, memory).outfits, Question("which")
                 return
+            if cues == {"yes"} and (again := self._pending(before)):
+                self.outfits, self.question = dress(self.view, self.query, memory).outfits, again
+                return
             if cues == {"no"} and asked in ("take", "raise", "drop"):
                 self.question = Question("change" if asked == "take" else "anew")
                 return
@@ -139,6 +153,8 @@ class Exchange:
             opening = "taken" if taking else "chosen"
             self.verdicts.append((TAKEN, memory.held))
             self.question = Question("anew") if taking else None
+        elif opening == "swapped" and settled:
+            opening = "same"
         elif opening == "others" and all(o.item_ids in before.shown for o in dressing.outfits):
             opening = "no more"
         self._show(dressing, opening)
@@ -175,6 +191,8 @@ class Exchange:
             memory.passed = [*memory.passed, *(item for items in shown for item in items)][-_MOST_PASSED:]
         elif revised:
             memory.passed = []
+        if declined and memory.chosen and len(shown) > len(declined) and not revised:
+            return "others"  # variations on the same outfit
         if not (revised or more or heard.pieces or heard.outfit is not None or "cheaper" in cues):
             return "same" if shown else self._opening()
 
@@ -267,8 +285,8 @@ class Exchange:
     def _explain_nothing(self) -> None:
         """Names the one wish without which there would be an outfit."""
         view, memory = self.view, self.memory
-        chips = [chip for chip in chips_of(view, memory) if chip.key != "audience"]
-        for chip in sorted(chips[::-1], key=_blame)[:_MOST_DROPS_TRIED]:
+        newest_first = [chip for chip in reversed(chips_of(view, memory)) if chip.key != "audience"]
+        for chip in sorted(newest_first, key=_blame)[:_MOST_DROPS_TRIED]:
             order = commission_for(view, self.query, without(memory, [chip.key])).order
             if not order.is_possible:
                 continue
@@ -286,7 +304,7 @@ class Exchange:
 
     def _pending(self, before: Memory) -> Question | None:
         """The question that a puzzling message did not answer, if it can be put again as it was."""
-        return Question(before.question) if before.question in ("audience", "layer", "change") else None
+        return Question(before.question) if before.question in _REPEATED else None
 
     def _remember_question(self) -> None:
         memory, question = self.memory, self.question

@@ -3,22 +3,20 @@
 import re
 import unicodedata
 from dataclasses import dataclass, field
-from functools import cache
 
 from modiste.catalog import SLOTS
 from modiste.engine.view import View
 from modiste.language import Concept
-from modiste.language.lexicon import DATA, read_toml, slot_word
-from modiste.language.phrasebook import Part, Phrasebook, plain
+from modiste.language.lexicon import slot_word
+from modiste.language.phrasebook import Part, plain
 from modiste.language.sentence import Token, read_sentence
 from modiste.language.text import spell
-from modiste.language.typos import _slips, _vocabulary
+from modiste.language.typos import mended
 
 _JOINT = re.compile(r"((?:[,.](?!\d)|[;!?~…]|\b(?:but(?= )|and|then)\b|그리고|근데|그런데|하지만)+)")
 _PLACES = {"first": 0, "second": 1, "third": 2, "last": -1}
 _VERBS = ("keep", "change", "dislike", "recolour", "cheaper", "forget")
 _LOOSELY_NAMED = ("outer", "top", "shoes", "bag")  # shoppers call a coat a jacket, but not a skirt trousers
-_SHORTEST_MENDED = 5
 
 
 @dataclass
@@ -34,37 +32,12 @@ class Heard:
         return [item for item, verb in self.pieces.items() if verb in verbs]
 
 
-def phrasebook_of(view: View) -> Phrasebook:
-    return _built_in()
-
-
-@cache
-def _built_in() -> Phrasebook:
-    book = Phrasebook()
-    for section, table in read_toml(DATA / "talk.toml").items():
-        book.add(section, table, DATA, built_in=True)
-    return book
-
-
 def hear(view: View, text: str, shown: list[list[int]]) -> Heard:
     ear = _Ear(view, shown)
-    stretches = _JOINT.split(_mended(plain(unicodedata.normalize("NFKC", text).replace("\n", ". ")), view))
+    stretches = _JOINT.split(mended(plain(unicodedata.normalize("NFKC", text).replace("\n", ". ")), view.lexicon))
     for place, stretch in enumerate(stretches):
         ear.heard.rest += f"{stretch} " if place % 2 else f"{ear.left_of(stretch.strip())} "
     return ear.heard
-
-
-def _mended(text: str, view: View) -> str:
-    """Mends slips in the longer words of cues: "cheeper", "diferent"."""
-    words, (known, concepts) = phrasebook_of(view).english_words, _vocabulary(view.lexicon)
-
-    def mend(found: re.Match[str]) -> str:
-        if found[0] in words or found[0] in known or found[0] in view.model.index.term_columns:
-            return found[0]
-        near = next((slip for slip in _slips(found[0]) if slip in words or slip in concepts), "")
-        return near if len(near) > _SHORTEST_MENDED and near in words else found[0]
-
-    return re.sub(rf"\b[a-z]{{{_SHORTEST_MENDED},20}}\b", mend, text)
 
 
 class _Ear:
@@ -75,7 +48,7 @@ class _Ear:
 
     def left_of(self, clause: str) -> str:
         """Takes in a clause's cues, and returns its other words."""
-        parts = phrasebook_of(self._view).parts(clause)
+        parts = self._view.lexicon.phrasebook.parts(clause)
         place = self._place(parts)
         verbs = {at: part for at, part in enumerate(parts) if part.cue in _VERBS}
         self.heard.cues |= {part.cue for part in parts if part.cue and part.cue not in (*_VERBS, *_PLACES)}

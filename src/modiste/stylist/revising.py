@@ -35,7 +35,8 @@ def with_words(view: View, brief: Brief, text: str) -> Brief:
 
     def matters(wish: Wish) -> bool:
         whole = evidence.known(wish) and all(term in columns for term in terms_of(wish.name))
-        return wish.kind != "word" or bool(whole and evidence.holds(wish).sum() >= _FEWEST_HOLDERS)
+        common = bool(whole and evidence.holds(wish).sum() >= _FEWEST_HOLDERS)
+        return wish.kind != "word" or common or view.model.index.has_learnt(wish)
 
     # A top and a dress are alternatives only within one message. Every outfit has shoes, unless they are refused.
     new = {wish.slot for wish in said.garments if wish not in brief.wishes}

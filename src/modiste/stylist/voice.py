@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from modiste.engine.view import View
 from modiste.language import Wish
 from modiste.language.phrasebook import Language
-from modiste.stylist.hearing import phrasebook_of
 
 _SIGNS = {"USD": "${}", "EUR": "€{}", "GBP": "£{}", "KRW": "₩{}"}
 
@@ -17,7 +16,7 @@ class Voice:
     language: Language
 
     def say(self, name: str, *values: object) -> str:
-        return phrasebook_of(self.view).say(name, self.language, *values)
+        return self.view.lexicon.phrasebook.say(name, self.language, *values)
 
     def word(self, name: str) -> str:
         concept = self.view.lexicon.concepts.get(name)

@@ -1,13 +1,14 @@
 """Learning whatever a snapshot allows."""
 
 import time
-from dataclasses import asdict
+from dataclasses import asdict, replace
 
 import numpy as np
 
 from modiste.cores import using_threads
 from modiste.events import trails_of
 from modiste.language.index import RequestIndex
+from modiste.language.meanings import learn_meanings
 from modiste.live import Live
 from modiste.model import Model
 from modiste.progress import Progress, silent
@@ -39,6 +40,9 @@ def fit_model(snapshot: Snapshot, settings: Settings, progress: Progress = silen
     sales = Sales.of(trails, len(content))
     compatibility = fit_compatibility(snapshot, settings, progress, trails=trails)
     index = RequestIndex.build(snapshot.state.catalog.frame, snapshot.traits, snapshot.lexicon)
+    meanings = learn_meanings(
+        snapshot.conversations, snapshot.state.catalog.numbers, index, snapshot.lexicon, settings.seed
+    )
     model = Model(
         snapshot.state.change,
         snapshot.photo_source,
@@ -48,7 +52,7 @@ def fit_model(snapshot: Snapshot, settings: Settings, progress: Progress = silen
         sales,
         recommender,
         compatibility,
-        index,
+        replace(index, meanings=meanings),
     )
     report = TrainingReport(
         model=settings.model,
@@ -61,6 +65,7 @@ def fit_model(snapshot: Snapshot, settings: Settings, progress: Progress = silen
         settings=settings.model_dump(mode="json"),
         validation_auc=job.curve,
         outfits_learnt_from=compatibility.source,
+        words_learnt=len(meanings.words) if meanings else 0,
         notes=job.notes + compatibility_notes(compatibility, settings),
     )
     return model, report

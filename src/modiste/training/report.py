@@ -15,6 +15,7 @@ class TrainingReport:
     photo_encoder: str | None
     settings: dict[str, Any]
     outfits_learnt_from: str | None = None
+    words_learnt: int = 0  # from conversations
     validation_auc: list[float] = field(default_factory=list)  # after each epoch
     notes: list[str] = field(default_factory=list)  # what was left out, and what it would need
     seconds: float = 0.0

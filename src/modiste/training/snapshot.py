@@ -11,16 +11,19 @@ from modiste.encoders.builtin import BuiltinEncoder
 from modiste.errors import NotReadyError
 from modiste.events import Log
 from modiste.language import Lexicon, Traits, fill_from_neighbours, read_traits
+from modiste.language.meanings import MOST_DIALOGUES
 from modiste.live import Live, State
 from modiste.model.photo_vectors import PhotoVectors, choose_photo_source, photo_vectors
 from modiste.model.seen_colours import with_seen_colours
 from modiste.model.shop_words import shop_lexicon
 from modiste.progress import Progress, silent
 from modiste.settings import Settings
+from modiste.store.conversations import read_dialogues
 from modiste.store.database import Database
 from modiste.store.events import read_log
 from modiste.store.keyed import read_outfits
 from modiste.store.shoppers import read_shoppers
+from modiste.turns import Line
 
 
 @dataclass(frozen=True)
@@ -38,6 +41,7 @@ class Snapshot:
     content: Content
     traits: Traits
     notes: list[str]
+    conversations: Sequence[Sequence[Line]] = ()
 
 
 def take_snapshot(database: Database, live: Live, settings: Settings, progress: Progress = silent) -> Snapshot:
@@ -45,6 +49,7 @@ def take_snapshot(database: Database, live: Live, settings: Settings, progress: 
         state = live.state_in(connection)
         log, shopper_count = read_log(connection, read_shoppers(connection))
         outfits, rejected = read_outfits(connection, rejected=False), read_outfits(connection, rejected=True)
+        talks = list(read_dialogues(connection, most=MOST_DIALOGUES))
     items = state.catalog.frame
     if items.is_empty():
         raise NotReadyError("The shop has nothing to learn from. Import items or events first.")
@@ -55,7 +60,9 @@ def take_snapshot(database: Database, live: Live, settings: Settings, progress: 
     lexicon = shop_lexicon(database.folder)
     traits = fill_from_neighbours(with_seen_colours(read_traits(items, lexicon), items, content, lexicon), content)
     notes = _content_notes(state, source, photos, content, settings)
-    return Snapshot(state, log, shopper_count, outfits, rejected, lexicon, source, encoder, content, traits, notes)
+    return Snapshot(
+        state, log, shopper_count, outfits, rejected, lexicon, source, encoder, content, traits, notes, talks
+    )
 
 
 def _content_notes(

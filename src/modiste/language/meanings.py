@@ -1,0 +1,135 @@
+"""What words have come to mean in one shop's conversations.
+
+The dialogues go through the paper's steps and into fastText. A word's meaning is then what sets the taken items that
+are nearest to it apart from other items, so it carries over to items that no conversation has shown.
+"""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cache
+
+import numpy as np
+from scipy.sparse import csr_array, vstack
+from scipy.special import bdtrc
+
+from modiste.content import Floats, Numbers
+from modiste.language.embedding import EmbeddingSettings, embed
+from modiste.language.evidence import CONCRETE
+from modiste.language.index import Meanings, RequestIndex, meaning_key
+from modiste.language.lexicon import Lexicon
+from modiste.language.morphemes import CONTENT, Analyser, Morpheme
+from modiste.language.request import parse_request
+from modiste.language.steps import Document, accepted_outfit, dialogue_documents, requests_in
+from modiste.turns import Line
+
+FEWEST_DIALOGUES = 5  # that a word is in, which also keeps one shopper's private words out of the model
+MOST_DIALOGUES = 10_000
+
+_TOKENS_TRAINED = 3_000_000  # over all epochs, which bounds the time
+_MOST_EPOCHS = 100
+_LONGEST_TEXT = 2_000
+_FIRST_MARK = 0x10000  # an item is one character past this, so that ids which look alike share nothing
+_MOST_MARKS = 500_000
+_CHANCE = 1e-3  # that a trait is as common among a word's items by luck
+_TRAITS = 24
+_CATALOG_PRIOR = 20  # items' worth
+_HALF_SURE = 5  # dialogues
+
+
+def learn_meanings(
+    conversations: Iterable[Sequence[Line]],
+    numbers: Mapping[str, int],
+    index: RequestIndex,
+    lexicon: Lexicon,
+    seed: int,
+) -> Meanings | None:
+    dialogues = sorted(
+        (lines for talk in conversations for lines in requests_in(talk) if accepted_outfit(lines)), key=repr
+    )
+    dialogues = [dialogues[at] for at in np.random.default_rng(seed).permutation(len(dialogues))]
+    marks: dict[str, str] = {}  # the next character stands for the same item, refused
+
+    def marked(line: Line) -> Line:
+        known = (item for item in line.shown if item in numbers and (item in marks or len(marks) < _MOST_MARKS))
+        return line._replace(shown=tuple(marks.setdefault(i, chr(_FIRST_MARK + 2 * len(marks))) for i in known))
+
+    analyse = _wishes_in(lexicon)
+    documents = [dialogue_documents(list(map(marked, lines)), analyse, refused_as=_refused) for lines in dialogues]
+    documents = [some for some in documents if some]
+    items = {mark: numbers[item] for item, own in marks.items() for mark in (own, _refused(own))}
+    counts = Counter(word for some in documents for word in set(some[-1]) if word not in items)
+    words = sorted(word for word, count in counts.items() if count >= FEWEST_DIALOGUES and _can_mean(word, lexicon))
+    if not words:
+        return None
+
+    corpus = [document for some in documents for document in some]
+    epochs = int(np.clip(_TOKENS_TRAINED // sum(map(len, corpus)), 1, _MOST_EPOCHS))
+    met = sorted({word for document in corpus for word in document if word in items})
+    vectors = embed(
+        corpus, [*words, *met], EmbeddingSettings.of(dimensions=32, window=20, epochs=epochs, sample=0, seed=seed)
+    )
+    accepted = {mark for some in documents for mark in some[-2]}
+    taken = np.array([mark in accepted for mark in met])
+    centre = vectors.of(met).mean(axis=0)  # in a small corpus, all vectors lean one way
+    places = vectors.of(met) - centre
+    places /= np.maximum(np.linalg.norm(places, axis=1, keepdims=True), 1e-9)
+    traits = _Traits(index, np.array([items[mark] for mark in met], np.int32))
+    company = _company(documents, words)
+    rows = []
+    for word in words:
+        nearness = np.where(taken, places @ (vectors.of([word])[0] - centre), -np.inf)
+        sureness = counts[word] / (counts[word] + _HALF_SURE)
+        rows.append(sureness * traits.setting_apart(np.argsort(-nearness, kind="stable")[: len(company[word])]))
+    learnt = [place for place, row in enumerate(rows) if row.nnz]
+    return Meanings([words[at] for at in learnt], vstack([rows[at] for at in learnt], "csr")) if learnt else None
+
+
+def _wishes_in(lexicon: Lexicon) -> Analyser:
+    """Reads as a conversation does, so that what is learnt of a word serves its synonyms, and "not" is heeded."""
+
+    @cache
+    def analyse(text: str) -> list[Morpheme]:
+        brief = parse_request(text[:_LONGEST_TEXT], lexicon)
+        return [Morpheme(meaning_key(wish), CONTENT) for wish in (*brief.wishes, *brief.words)]
+
+    return analyse
+
+
+def _refused(mark: str) -> str:
+    return chr(ord(mark) + 1)
+
+
+def _can_mean(word: str, lexicon: Lexicon) -> bool:
+    """A colour or a garment is what it is, whatever was bought with it."""
+    return word not in lexicon.concepts or lexicon.concepts[word].kind not in CONCRETE
+
+
+def _company(documents: list[list[Document]], words: list[str]) -> dict[str, set[str]]:
+    """The items that were taken in the dialogues that hold each word."""
+    company: dict[str, set[str]] = {word: set() for word in words}
+    for *_, outfit, whole in documents:
+        for word in company.keys() & whole:
+            company[word].update(outfit)
+    return company
+
+
+class _Traits:
+    """Which of the index's columns the items of the dialogues have."""
+
+    def __init__(self, index: RequestIndex, items: Numbers) -> None:
+        self._has = (index.says[items] > 0).astype(np.float32)
+        self._totals: Floats = self._has.sum(axis=0)
+        self._usual = np.bincount(index.says.indices, minlength=index.says.shape[1]) / len(index)
+
+    def setting_apart(self, near: np.ndarray) -> csr_array:
+        """Weights by which these items score 1 more, on average, than the others that were taken or refused."""
+        counts = self._has[near].sum(axis=0)
+        columns = np.flatnonzero(counts >= 3)
+        others = self._has.shape[0] - len(near) + _CATALOG_PRIOR
+        usual = (self._totals[columns] - counts[columns] + _CATALOG_PRIOR * self._usual[columns]) / others
+        usual = np.maximum(usual, self._usual[columns])
+        luck = bdtrc(counts[columns].astype(int) - 1, len(near), usual)
+        best = np.argsort(luck, kind="stable")[: min(_TRAITS, np.count_nonzero(luck < _CHANCE))]
+        excess = counts[columns[best]] / len(near) - usual[best]
+        weights = (excess / max(float(excess @ excess), float(excess.max(initial=1e-9)))).astype(np.float32)
+        return csr_array((weights, (np.zeros(len(best), np.int32), columns[best])), shape=(1, len(counts)))
