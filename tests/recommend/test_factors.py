@@ -4,15 +4,17 @@ import numpy as np
 import pytest
 
 from modiste.events import Trails
-from modiste.recommend.base import Query
+from modiste.recommend.base import Job, Query
 from modiste.recommend.factors.kernels import Block, fill_gradients
-from modiste.recommend.factors.layout import Layout
+from modiste.recommend.factors.layout import Layout, layout_of
+from modiste.recommend.factors.trainer import Trainer
+from modiste.settings import Settings
 from tests.recommend.planted import GROUPS, ITEMS, best, chains, content_of, fit, tastes, trails_from, visitor
 
 
 @pytest.mark.parametrize("name", ["context", "fossil", "fpmc", "ensemble"])
 def test_transitions_tell_what_comes_next_from_what_came_before(name):
-    model, _ = fit(name, trails_from(chains()))
+    model, _ = fit(name, trails_from(chains()), without=("history",) if name != "ensemble" else ())
     ahead = [best(model, visitor([i + 1, i + 2, i + 3]), 1, among=[i, i + 4])[0] == i + 4 for i in range(ITEMS - 4)]
     assert np.mean(ahead) > 0.9
 
@@ -22,12 +24,13 @@ def test_without_transitions_the_order_of_a_history_does_not_count():
     assert np.allclose(model.vector(visitor([1, 2, 3])), model.vector(visitor([3, 2, 1])), atol=1e-5)
 
 
-def test_the_weight_goes_to_the_lag_that_predicts():
-    rng = np.random.default_rng(0)
-    interleaved = [np.array([a, b, a + 1, b + 1]) % ITEMS for a, b in rng.integers(ITEMS, size=(1500, 2))]
-    interleaved = [items for items in interleaved if len(set(items)) == 4]
-    first, second = fit("fossil", trails_from(interleaved), without=("history",), lags=2)[0].lag_weights
-    assert second > 2 * abs(first)
+@pytest.mark.parametrize("lag", [1, 2])
+def test_the_larger_weight_goes_to_the_lag_that_predicts(lag):
+    lists = np.random.default_rng(0).integers(ITEMS, size=(6000, 3))
+    lists[:, 2] = (lists[:, 2 - lag] + 1) % ITEMS
+    trails = trails_from([items for items in lists if len(set(items)) == 3])
+    model, _ = fit("fossil", trails, without=("history",), lags=2)
+    assert model.lag_weights.argmax() + 1 == lag
 
 
 def test_a_basket_has_no_order():

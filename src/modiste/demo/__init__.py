@@ -21,7 +21,7 @@ class DemoFiles:
     photos: Path
 
 
-def write_demo_files(folder: Path, *, items: int = 480, shoppers: int = 1500, seed: int = 0) -> DemoFiles:
+def write_demo_files(folder: Path, *, items: int = 480, shoppers: int = 600, seed: int = 0) -> DemoFiles:
     """Write items.csv, stock.csv, events.csv, outfits.csv and photos/. The same arguments give the same files."""
     for name, value, least in (("items", items, MIN_ITEMS), ("shoppers", shoppers, 1), ("seed", seed, 0)):
         if value < least:
