@@ -6,11 +6,13 @@ from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, Unpack, overload
 
+import numpy as np
 import polars as pl
 
 from modiste.answers import Answer, Capsule, Outfit, Pick, Style
 from modiste.catalog import Item
 from modiste.engine import Engine, capsules, matching, outfits, recommending, similar, styles, teaching
+from modiste.engine.filtering import allowed_by
 from modiste.engine.merchandising import Merchandising
 from modiste.errors import BadValueError
 from modiste.formats import ReadOptions
@@ -23,10 +25,13 @@ from modiste.intake.report import ImportReport
 from modiste.intake.status import Status, status_of
 from modiste.language import Request, parse_request
 from modiste.live import Live
+from modiste.live.paging import Cursor, Page
+from modiste.live.products import Product, categories, product
 from modiste.progress import Progress, silent
 from modiste.requests import (
     CapsuleRequest,
     Corrections,
+    Filters,
     ListOptions,
     ListRequest,
     MatchRequest,
@@ -40,7 +45,11 @@ from modiste.requests import (
     Verdict,
 )
 from modiste.settings import Settings, resolve_settings
+from modiste.store.answers import Answers
 from modiste.store.database import Database
+from modiste.store.directory import Shopper, list_shoppers
+from modiste.store.jobs import Jobs
+from modiste.store.keys import Keys
 from modiste.store.models import Models, StoredModel
 from modiste.store.rules import put_settings
 from modiste.store.shoppers import Shoppers
@@ -57,10 +66,12 @@ class Shop:
 
     def __init__(self, folder: str | Path) -> None:
         self.folder = Path(folder)
+        self.database_url: str | None = None
         self._database = Database(self.folder)
         self._live = Live(self._database)
         self._engine = Engine(self._database, self._live)
         self.rules = Merchandising(self._database, self._live)
+        self.keys, self.answers, self.jobs = Keys(self._database), Answers(self._database), Jobs(self._database)
 
     # Telling
 
@@ -185,6 +196,29 @@ class Shop:
         """What goes with these items."""
         return matching.match(self._engine.view(), MatchRequest.of(items=items, k=k, **options))
 
+    def page(self, request: RecommendRequest | SimilarRequest | MatchRequest, cursor: str | None = None) -> Page:
+        """The k picks of `recommend`, `similar` or `match` that follow the page whose `next` is `cursor`."""
+        place = Cursor.read(cursor)
+        view, query = self._engine.view_and_query(request.user if isinstance(request, RecommendRequest) else None)
+        query = query._replace(trail=place.trail_at_first(query.trail))
+
+        def first(k: int) -> Answer[Pick]:
+            longer = request.model_copy(update={"k": k})
+            if isinstance(longer, RecommendRequest):
+                return recommending.recommend(view, query, longer)
+            return similar.similar(view, longer) if isinstance(longer, SimilarRequest) else matching.match(view, longer)
+
+        return place.page(first, request.k, view.state.catalog, query.trail)
+
+    def browse(self, filters: Filters, *, k: int = 48, after: str | None = None) -> Page:
+        """What is on sale, in the catalog's own order, from the item that follows `after`."""
+        view = self._engine.view()
+        allowed = allowed_by(view, filters)
+        items = np.flatnonzero(allowed.items)
+        rest = items if after is None else items[items > view.state.stock.numbers([after])[0]]
+        picks = view.picks(rest[:k].tolist(), [0] * len(rest[:k]), lambda _: "", allowed.prices)
+        return Page(picks, next=picks[-1].item_id if len(rest) > k else None, total=len(items))
+
     def outfits(
         self,
         *,
@@ -252,6 +286,23 @@ class Shop:
         """The item with this id, handle or SKU."""
         stock = self._live.state().stock
         return stock.item(int(stock.numbers([name])[0]))
+
+    def products(self, names: Sequence[str]) -> list[Product]:
+        """`item`, with all else that a product's page shows."""
+        state, traits = self._engine.state_and_traits()
+        return [product(state, traits, number) for number in state.stock.numbers(list(names)).tolist()]
+
+    def categories(self) -> dict[str, int]:
+        """How many items of each category are on sale."""
+        return categories(self._live.state())
+
+    def shoppers(self, *, search: str = "", after: str = "", k: int = 50) -> list[Shopper]:
+        """By id, from the one that follows `after`. `search` is a part of an id, or a whole email."""
+        return list_shoppers(self._database, search, after, k)
+
+    def prepare(self) -> int | None:
+        """Load the model now, and not at the next answer. Returns the version that serves, if there is one."""
+        return self._engine.prepare()
 
     def status(self) -> Status:
         return status_of(self._database, self._live)

@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from modiste.cli import asking, chat, data, demo, evaluating, learning, preprocessing, rules, styling
+from modiste.cli import asking, chat, data, demo, evaluating, learning, preprocessing, rules, serving, styling
 from modiste.errors import ModisteError
 
 app = typer.Typer(
@@ -14,10 +14,11 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for commands in (demo, data, learning, asking, styling, chat, evaluating):
+for commands in (demo, data, learning, asking, styling, chat, evaluating, serving):
     app.add_typer(commands.app)
 evaluating.paper.command()(preprocessing.table6)
 app.add_typer(rules.app, name="rules")
+app.add_typer(serving.keys, name="keys")
 
 
 def main() -> None:

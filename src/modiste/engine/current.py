@@ -33,6 +33,10 @@ class Engine:
     def view(self) -> View:
         return self._view_of(self._live.state())
 
+    def prepare(self) -> int | None:
+        state = self._live.state()
+        return None if state.model is None else self._view_of(state).state.model
+
     def view_and_query(self, user: str | None) -> tuple[View, Query]:
         state, shopper, trail = self._live.state_and_trail(user)
         return self._view_of(state), Query(trail, STRANGER if shopper is None else shopper)

@@ -104,6 +104,12 @@ events = Table(
         sqlite_where=text("event_id IS NOT NULL"),
         postgresql_where=text("event_id IS NOT NULL"),
     ),
+    Index(
+        "ix_events_answer_id",
+        "answer_id",
+        sqlite_where=text("answer_id IS NOT NULL"),
+        postgresql_where=text("answer_id IS NOT NULL"),
+    ),
     sqlite_with_rowid=False,
 )
 
@@ -155,4 +161,31 @@ models = Table(
     Column("version", Integer, primary_key=True, autoincrement=False),
     Column("trained_at", BigInteger, nullable=False),
     Column("report", Text, nullable=False),  # JSON
+)
+
+keys = Table(
+    "keys",  # what opens the HTTP service
+    metadata,
+    Column("digest", Text, primary_key=True),  # SHA-256 of the secret
+    Column("key_id", Text, nullable=False),  # a session has the id of the key that opened it
+    Column("kind", Text, nullable=False),  # key, link or session
+    Column("role", Text, nullable=False),
+    Column("name", Text, nullable=False),
+    Column("created_at", BigInteger, nullable=False),
+    Column("ends_at", BigInteger),  # when it expires, or was revoked
+)
+
+answers = Table(
+    "answers",  # how many the HTTP service gave
+    metadata,
+    Column("day", Integer, primary_key=True, autoincrement=False),  # since 1970
+    Column("kind", Text, primary_key=True),
+    Column("count", BigInteger, nullable=False),
+)
+
+jobs = Table(
+    "jobs",  # the latest training and evaluation that the HTTP service ran
+    metadata,
+    Column("kind", Text, primary_key=True),
+    Column("job", Text, nullable=False),  # JSON
 )

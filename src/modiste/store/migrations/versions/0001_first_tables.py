@@ -11,6 +11,13 @@ down_revision = None
 
 def upgrade() -> None:
     op.create_table(
+        "answers",
+        sa.Column("day", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("kind", sa.Text(), nullable=False),
+        sa.Column("count", sa.BigInteger(), nullable=False),
+        sa.PrimaryKeyConstraint("day", "kind"),
+    )
+    op.create_table(
         "conversations",
         sa.Column("conversation_id", sa.Text(), nullable=False),
         sa.Column("shopper", sa.Integer(), nullable=True),
@@ -39,6 +46,14 @@ def upgrade() -> None:
         sa.Column("answer_id", sa.Text(), nullable=True),
         sa.PrimaryKeyConstraint("shopper", "key"),
         sqlite_with_rowid=False,
+    )
+    op.create_index(
+        "ix_events_answer_id",
+        "events",
+        ["answer_id"],
+        unique=False,
+        sqlite_where=sa.text("answer_id IS NOT NULL"),
+        postgresql_where=sa.text("answer_id IS NOT NULL"),
     )
     op.create_index(
         "ix_events_event_id",
@@ -82,6 +97,23 @@ def upgrade() -> None:
     )
     op.create_index(op.f("ix_items_change"), "items", ["change"], unique=False)
     op.create_index(op.f("ix_items_handle"), "items", ["handle"], unique=False)
+    op.create_table(
+        "jobs",
+        sa.Column("kind", sa.Text(), nullable=False),
+        sa.Column("job", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("kind"),
+    )
+    op.create_table(
+        "keys",
+        sa.Column("digest", sa.Text(), nullable=False),
+        sa.Column("key_id", sa.Text(), nullable=False),
+        sa.Column("kind", sa.Text(), nullable=False),
+        sa.Column("role", sa.Text(), nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("created_at", sa.BigInteger(), nullable=False),
+        sa.Column("ends_at", sa.BigInteger(), nullable=True),
+        sa.PrimaryKeyConstraint("digest"),
+    )
     op.create_table(
         "models",
         sa.Column("version", sa.Integer(), autoincrement=False, nullable=False),

@@ -1,0 +1,63 @@
+"""The ASGI application."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from functools import cache
+from importlib.metadata import version
+from typing import Any
+
+from fastapi import FastAPI
+
+from modiste.server.options import ServerOptions
+from modiste.server.problems import Problem, add_problems
+from modiste.server.routes import asking, catalog, chat, health, office, shoppers, signing, telling
+from modiste.server.service import Service
+from modiste.server.watching import Watching
+from modiste.shop import Shop
+
+DESCRIPTION = """A self-hosted stylist for clothes shops.
+
+Send a key as `Authorization: Bearer KEY`. Each operation's `x-role` says whether it takes any key (`ask`) or an `admin`
+one, and `x-max-bytes` how large its body may be."""
+
+
+def create_app(shop: Shop, options: ServerOptions | None = None) -> FastAPI:
+    service = Service(shop, options or ServerOptions.resolved())
+
+    @asynccontextmanager
+    async def lifespan(_: FastAPI) -> AsyncIterator[None]:
+        await asyncio.to_thread(service.start)
+        yield
+        await asyncio.to_thread(service.stop)
+
+    # FastAPI's own documentation pages load their scripts from elsewhere.
+    app = FastAPI(
+        title="modiste",
+        version=version("modiste"),
+        description=DESCRIPTION,
+        lifespan=lifespan,
+        docs_url=None,
+        redoc_url=None,
+        redirect_slashes=False,
+    )
+    app.state.service = service
+    for subject in (asking, telling, chat, catalog, shoppers, office, signing, health):
+        app.include_router(subject.route.router)
+    add_problems(app)
+    _describe_shared_parts(app)
+    app.add_middleware(Watching, metrics=service.metrics)
+    return app
+
+
+def _describe_shared_parts(app: FastAPI) -> None:
+    generate = app.openapi
+
+    @cache
+    def openapi() -> dict[str, Any]:
+        document = generate()
+        document["components"]["schemas"]["Problem"] = Problem.model_json_schema()
+        document["components"]["securitySchemes"] = {"key": {"type": "http", "scheme": "bearer"}}
+        return document
+
+    app.openapi = openapi  # type: ignore[method-assign]

@@ -1,0 +1,78 @@
+"""Conversations with the stylist."""
+
+from dataclasses import dataclass
+from typing import Annotated
+
+from pydantic import Field
+
+from modiste.server import bodies, replies
+from modiste.server.limits import MAX_PHOTO_BODY_BYTES
+from modiste.server.routing import Routes, TheShop
+from modiste.stylist import chips
+
+route = Routes("Chat", "ask", "styling")
+
+
+@dataclass
+class Chip:
+    key: str
+    label: str
+
+
+@dataclass
+class ChatBrief:
+    chips: list[Chip]
+
+
+@dataclass
+class Turn:
+    speaker: Annotated[str, Field(examples=["shopper", "stylist"])]
+    text: str
+    outfits: Annotated[list[list[str]], Field(description="The keys of `items` that each outfit held.")]
+
+
+@dataclass
+class Conversation:
+    id: str
+    turns: list[Turn]
+    brief: ChatBrief
+    items: Annotated[dict[str, replies.Product], Field(description="Those that were shown, as they are now.")]
+
+
+@dataclass
+class Reply:
+    answer_id: replies.AnswerId
+    text: str
+    outfits: list[replies.Outfit]
+    suggestions: Annotated[list[str], Field(description="Each can be sent as the next message.")]
+    language: Annotated[str, Field(examples=["en", "ko"])]
+    brief: ChatBrief
+
+
+@route("POST /conversations", status=201)
+def start_conversation(shop: TheShop, body: bodies.Opening) -> Conversation:
+    """Start a conversation. It is empty until its first message."""
+    chat = shop.chat(user=body.user)
+    return Conversation(chat.id, [], _brief(chat.brief), {})
+
+
+@route("GET /conversations/{id}")
+def conversation(shop: TheShop, id: str, user: bodies.Id | None = None) -> Conversation:
+    """A conversation so far. If `user` is given, it must be theirs."""
+    chat = shop.chat(id=id, user=user)
+    turns = [Turn(turn.speaker, turn.text, turn.outfits) for turn in chat.turns()]
+    shown = list({item: None for turn in turns for outfit in turn.outfits for item in outfit})
+    items = dict(zip(shown, map(replies.Product.of, shop.products(shown)), strict=True))
+    return Conversation(chat.id, turns, _brief(chat.brief), items)
+
+
+@route("POST /conversations/{id}/messages", max_bytes=MAX_PHOTO_BODY_BYTES)
+def say(shop: TheShop, id: str, body: bodies.Message) -> Reply:
+    """Send words, a photo or chips to drop, and get the stylist's reply."""
+    reply = shop.chat(id=id, user=body.user).say(**body.options("user"))
+    outfits, answer_id = list(map(replies.Outfit.of, reply.outfits)), shop.answers.new_id("chat")
+    return Reply(answer_id, reply.text, outfits, reply.suggestions, reply.language, _brief(reply.brief))
+
+
+def _brief(brief: chips.ChatBrief) -> ChatBrief:
+    return ChatBrief([Chip(chip.key, chip.label) for chip in brief.chips])

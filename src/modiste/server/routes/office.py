@@ -1,0 +1,148 @@
+"""Training, models, results, rules and settings."""
+
+from dataclasses import dataclass
+from typing import Annotated, Self, cast
+
+from fastapi import Query
+from pydantic import Field, model_validator
+
+from modiste.evaluation import Evaluation
+from modiste.evaluation.options import EvaluationOptions
+from modiste.intake.status import Status
+from modiste.server import bodies
+from modiste.server.routing import Routes, TheService, TheShop
+from modiste.settings import Settings
+from modiste.store.answers import Outcome
+from modiste.store.jobs import Job
+from modiste.store.models import StoredModel
+from modiste.store.rules import Rule
+from modiste.training import TrainingReport
+
+route = Routes("Back office", "admin", "office")
+
+
+class TrainingJob(Job):
+    result: TrainingReport | None = Field(None, description="Of the last one that succeeded.")
+
+
+class EvaluationJob(Job):
+    result: Evaluation | None = Field(None, description="Of the last one that succeeded.")
+
+
+class Evaluate(bodies.Body, EvaluationOptions):
+    model_config = bodies.examples({"models": ["ensemble", "popular"], "split": "time"})
+
+
+class Train(bodies.Body, Settings):
+    model_config = bodies.examples({}, {"model": "vbpr", "factors": 32})
+
+
+class RollBack(bodies.Body):
+    model_config = bodies.examples({}, {"version": 2})
+    version: int | None = Field(None, description="By default, the one before the one that serves.")
+
+
+class NewRule(bodies.Body, Rule):
+    model_config = bodies.examples({"kind": "pin", "item_id": "shirt--white", "amount": 1})
+    amount: float | None = Field(None, gt=0, le=1e6, description="A pin's place or a boost's factor.")
+
+    @model_validator(mode="after")
+    def _is_whole(self) -> Self:
+        if (self.kind == "block-pair") != (self.other_id is not None):
+            raise ValueError("give an other_id for a block-pair, and for no other rule")
+        return self
+
+
+@dataclass
+class Models:
+    models: list[StoredModel]
+
+
+@dataclass
+class Outcomes:
+    days: int
+    kinds: list[Outcome]
+
+
+@dataclass
+class Rules:
+    rules: list[Rule]
+
+
+@route("GET /status")
+def status(shop: TheShop) -> Status:
+    """What the shop holds, how old its model is, and what would improve it."""
+    return shop.status()
+
+
+@route("POST /training", status=202)
+def train(service: TheService, body: Train) -> TrainingJob:
+    """Start training in another process. The settings hold for this training only."""
+    return cast(TrainingJob, service.runner.start("training", body.model_dump(mode="json", exclude_unset=True)))
+
+
+@route("GET /training")
+def training(shop: TheShop) -> TrainingJob:
+    """The latest training, and how far it has come."""
+    return cast(TrainingJob, shop.jobs.latest("training"))
+
+
+@route("POST /evaluation", status=202)
+def evaluate(service: TheService, body: Evaluate) -> EvaluationJob:
+    """Start comparing models on a split of the shop's own data, in another process."""
+    Settings.of(**body.settings)
+    return cast(EvaluationJob, service.runner.start("evaluation", body.model_dump(mode="json", exclude_unset=True)))
+
+
+@route("GET /evaluation")
+def evaluation(shop: TheShop) -> EvaluationJob:
+    """The latest evaluation, and how far it has come."""
+    return cast(EvaluationJob, shop.jobs.latest("evaluation"))
+
+
+@route("GET /models")
+def models(shop: TheShop) -> Models:
+    """The stored models, the newest first."""
+    return Models(shop.models())
+
+
+@route("POST /rollback")
+def roll_back(shop: TheShop, body: RollBack) -> Models:
+    """Serve another stored model."""
+    shop.roll_back(version=body.version)
+    shop.prepare()
+    return Models(shop.models())
+
+
+@route("GET /outcomes")
+def outcomes(shop: TheShop, days: Annotated[int, Query(ge=1, le=3_650)] = 30) -> Outcomes:
+    """For each kind of answer, how many were given in the last days, and the events that quoted one."""
+    return Outcomes(days, shop.answers.outcomes(days=days))
+
+
+@route("GET /rules")
+def rules(shop: TheShop) -> Rules:
+    """The merchandiser's pins, boosts and blocks."""
+    return Rules(shop.rules.all())
+
+
+@route("POST /rules")
+def add_rule(shop: TheShop, body: NewRule) -> Rules:
+    """Pin, boost or block an item, or never show two as going together."""
+    match body.kind:
+        case "pin":
+            shop.rules.pin(body.item_id, place=int(body.amount or 1))
+        case "boost":
+            shop.rules.boost(body.item_id, factor=body.amount or 2)
+        case "block":
+            shop.rules.block(body.item_id)
+        case "block-pair":
+            shop.rules.block_pair(body.item_id, body.other_id or "")
+    return Rules(shop.rules.all())
+
+
+@route("DELETE /rules/{item:path}")
+def clear_rules(shop: TheShop, item: str) -> Rules:
+    """Remove every rule about an item."""
+    shop.rules.clear(item)
+    return Rules(shop.rules.all())

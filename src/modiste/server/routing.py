@@ -1,0 +1,143 @@
+"""What every route shares: its key is checked before its body is read, and its work runs off the event loop."""
+
+import asyncio
+import inspect
+from collections.abc import Awaitable, Callable, Coroutine
+from functools import partial
+from typing import Annotated, Any, Literal, TypeVar
+
+from fastapi import APIRouter, Depends, Request, Response
+from fastapi.routing import APIRoute
+from pydantic_core import to_json
+from starlette.types import Message
+
+from modiste.server.limits import MAX_BODY_BYTES, SECONDS_FOR_A_BODY
+from modiste.server.problems import PROBLEM_JSON, Refusal
+from modiste.server.service import LaneName, Service
+from modiste.shop import Shop
+from modiste.store.keys import Role
+
+Endpoint = TypeVar("Endpoint", bound=Callable[..., Any])
+
+_PROBLEM = {
+    "description": "A problem.",
+    "content": {PROBLEM_JSON: {"schema": {"$ref": "#/components/schemas/Problem"}}},
+}
+
+
+async def _service(request: Request) -> Service:
+    service: Service = request.app.state.service
+    return service
+
+
+async def _shop(request: Request) -> Shop:
+    return (await _service(request)).shop
+
+
+TheService = Annotated[Service, Depends(_service)]
+TheShop = Annotated[Shop, Depends(_shop)]
+
+
+class Routes:
+    """The routes of one subject. An endpoint is a plain function that returns what its annotation says."""
+
+    def __init__(self, tag: str, role: Role | None, lane: LaneName, prefix: str = "/v1") -> None:
+        self.router = APIRouter(prefix=prefix, tags=[tag], route_class=GuardedRoute)
+        self._role, self._lane = role, lane
+
+    def __call__(
+        self,
+        method_and_path: str,
+        *,
+        role: Role | None = None,
+        lane: LaneName | None = None,
+        max_bytes: int | Literal["upload"] = MAX_BODY_BYTES,
+        status: int = 200,
+        media_type: str | None = None,
+    ) -> Callable[[Endpoint], Endpoint]:
+        method, path = method_and_path.split()
+        role = role or self._role
+
+        def add(endpoint: Endpoint) -> Endpoint:
+            signature = inspect.signature(endpoint)
+            self.router.add_api_route(
+                path,
+                _in_a_lane(endpoint, signature, lane or self._lane, status),
+                methods=[method],
+                name=endpoint.__name__,
+                operation_id=endpoint.__name__,
+                description=inspect.getdoc(endpoint),
+                status_code=status,
+                responses={"4XX": _PROBLEM, "5XX": _PROBLEM}
+                | ({str(status): {"content": {media_type: {}}}} if media_type else {}),  # type: ignore[arg-type]
+                openapi_extra={"x-role": role, "x-max-bytes": max_bytes, "security": [{"key": []}] if role else []},
+                **({"response_class": Response} if media_type else {}),  # type: ignore[arg-type]
+            )
+            return endpoint
+
+        return add
+
+
+class GuardedRoute(APIRoute):
+    def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
+        handle, terms = super().get_route_handler(), self.openapi_extra or {}
+        role, max_bytes = terms["x-role"], terms["x-max-bytes"]
+
+        async def guarded(request: Request) -> Response:
+            service = await _service(request)
+            request.state.route = self.path_format
+            if role is not None:
+                request.state.caller = await service.access.admit(request, role)
+            most = service.options.max_upload_mb * 1_000_000 if max_bytes == "upload" else max_bytes
+            return await handle(Request(request.scope, _limited(request, most)))
+
+        return guarded
+
+
+def json_response(value: object, status: int = 200) -> Response:
+    return Response(to_json(value, inf_nan_mode="null"), status, media_type="application/json")
+
+
+def _in_a_lane(
+    endpoint: Callable[..., Any], signature: inspect.Signature, lane: LaneName, status: int
+) -> Callable[..., Any]:
+    """Rendered in the endpoint's own thread, which spares FastAPI a second trip to one and a second validation."""
+
+    def respond(arguments: dict[str, Any]) -> Response:
+        result = endpoint(**arguments)
+        if isinstance(result, Response):
+            return result
+        return Response(status_code=status) if result is None else json_response(result, status)
+
+    async def run(_request: Request, **arguments: Any) -> Response:
+        if "request" in signature.parameters:
+            arguments["request"] = _request
+        return await (await _service(_request)).lanes[lane].run(partial(respond, arguments))
+
+    own = inspect.Parameter("_request", inspect.Parameter.POSITIONAL_OR_KEYWORD, annotation=Request)
+    others = (parameter for parameter in signature.parameters.values() if parameter.name != "request")
+    run.__signature__ = signature.replace(parameters=[own, *others])  # type: ignore[attr-defined]
+    return run
+
+
+def _limited(request: Request, most: int) -> Callable[[], Awaitable[Message]]:
+    """A body may not say its length, so it is counted as it comes too."""
+    received = 0
+
+    def check(size: int) -> None:
+        if size > most:
+            raise Refusal(413, "too-large", f"The body is over the limit of {most:,} bytes. Send less.", field="body")
+
+    async def receive() -> Message:
+        nonlocal received
+        try:
+            async with asyncio.timeout(SECONDS_FOR_A_BODY):
+                message = await request.receive()
+        except TimeoutError:
+            raise Refusal(408, "timeout", f"No more of the body came for {SECONDS_FOR_A_BODY} s. Try again.") from None
+        received += len(message.get("body", b""))
+        check(received)
+        return message
+
+    check(int(request.headers.get("content-length", 0)))
+    return receive
