@@ -1,0 +1,81 @@
+// The client of modiste's public API. The studio's parts are handed one, and know nothing else about the server.
+
+const MAX_PHOTO_BYTES = 10_000_000;
+
+export class ApiError extends Error {
+  constructor({ detail, code, status }) {
+    super(detail);
+    Object.assign(this, { code, status });
+  }
+}
+
+const given = (options) => Object.entries(options).filter(([, value]) => value != null && value !== "");
+
+async function encoded(photo) {
+  if (photo.size > MAX_PHOTO_BYTES) throw new Error(`${photo.name} is over ${MAX_PHOTO_BYTES / 1e6} MB. Choose a smaller copy.`);
+  return new Promise((resolve, reject) => {
+    const reader = new FileReader();
+    reader.onload = () => resolve(reader.result);
+    reader.onerror = () => reject(new Error(`${photo.name} cannot be read. Choose it again.`));
+    reader.readAsDataURL(photo);
+  });
+}
+
+/** `base` is the server's address. `onSignedOut` is called when the server no longer knows the caller. */
+export function createApi(base, { onSignedOut } = {}) {
+  const root = base.replace(/\/$/, "");
+
+  async function send(method, path, init) {
+    const response = await fetch(`${root}/v1/${path}`, { method, ...init }).catch(() => {
+      throw new ApiError({ code: "unreachable", detail: "The server does not answer. Check that modiste serve is running." });
+    });
+    if (response.ok) return response.status === 204 ? null : response.json();
+    if (response.status === 401 && path !== "session") onSignedOut?.();
+    const fromAProxy = { status: response.status, detail: `The server answered with status ${response.status}. Try again.` };
+    throw new ApiError(await response.json().catch(() => fromAProxy));
+  }
+
+  const get = (path) => (query = {}) => send("GET", given(query).length ? `${path}?${new URLSearchParams(given(query))}` : path);
+  const post = (path) => async ({ photo, ...body } = {}) =>
+    send("POST", path, {
+      headers: { "Content-Type": "application/json" },
+      body: JSON.stringify(Object.fromEntries(given({ ...body, photo: photo && (await encoded(photo)) }))),
+    });
+
+  return {
+    session: get("session"),
+    signIn: post("session"),
+    signOut: () => send("DELETE", "session"),
+
+    recommend: post("recommend"),
+    similar: post("similar"),
+    browse: post("browse"),
+    categories: get("categories"),
+    item: (id) => send("GET", `items/${encodeURIComponent(id)}`),
+    outfits: post("outfits"),
+    swap: post("swap"),
+    capsule: post("capsule"),
+    styles: post("styles"),
+    photoAddress: ({ photo }, size) => photo && `${root}${photo}?size=${size}`,
+    cutOutAddress: ({ photo }) => photo && `${root}${photo}/cut-out`,
+
+    startConversation: post("conversations"),
+    conversation: (id) => send("GET", `conversations/${encodeURIComponent(id)}`),
+    say: (id, message) => post(`conversations/${encodeURIComponent(id)}/messages`)(message),
+
+    shoppers: get("shoppers"),
+    history: get("history"),
+    judge: post("judgements"),
+    slots: get("slots"),
+    correct: post("corrections"),
+    importFiles: (form) => send("POST", "imports", { body: form }),
+    status: get("status"),
+    training: get("training"),
+    train: post("training"),
+    evaluation: get("evaluation"),
+    evaluate: post("evaluation"),
+    outcomes: get("outcomes"),
+    models: get("models"),
+    rollBack: post("rollback"),
+  };
+}

@@ -1,0 +1,20 @@
+import { itemAddress } from "../addresses.js";
+import { button } from "../lib/controls.js";
+import { fill, h } from "../lib/dom.js";
+import { Chat } from "../parts/chat.js";
+import { remember, visit } from "../visit.js";
+import { opening } from "./layout.js";
+
+export default function stylistPage(api) {
+  const head = opening("Stylist", "Say where you are going, in English or Korean, or show a photo.", button("Start again", () => open(null), { "data-key": "again" }));
+  const page = h("div.page.stylist");
+
+  function open(earlier) {
+    const chat = new Chat(api, { link: itemAddress });
+    chat.addEventListener("conversation", ({ detail }) => page.contains(chat) && remember({ chat: detail }));
+    chat.open({ user: visit.user, ...earlier });
+    return fill(page, head, chat);
+  }
+
+  return open(visit.chat);
+}

@@ -1,0 +1,101 @@
+import { removableChip } from "../lib/controls.js";
+import { fill, h } from "../lib/dom.js";
+import { acceptFiles, preview } from "../lib/files.js";
+import { failure, problem, waiting } from "../lib/states.js";
+import { Composer } from "./composer.js";
+import { Look } from "./look.js";
+
+const languageOf = (text) => (/\p{Script=Hangul}/u.test(text) ? "ko" : "en");
+const words = (text) => text && h("p", { lang: languageOf(text) }, text);
+const thinking = () => waiting("The stylist is looking");
+
+/** A stored turn has only ids, so its outfits are put together from the items as they are now. */
+function outfitOf(ids, products) {
+  const items = ids.map((id) => products[id]);
+  const prices = items.map(({ item }) => item.price);
+  return { items, price: prices.includes(null) ? null : prices.reduce((sum, price) => sum + price) };
+}
+
+/** A conversation with the stylist. After each reply it raises `conversation`, whose detail `open` can resume from. */
+export class Chat extends HTMLElement {
+  #api;
+  #link;
+  #actions;
+  #id;
+  #waiting = false;
+  #thread = h("div.thread", { role: "log", "aria-label": "Conversation" });
+  #brief = h("div.chips", { role: "group", "aria-label": "Your brief" });
+  #suggestions = h("div.chips", { role: "group", "aria-label": "Suggested answers" });
+  #trouble = h("div");
+  #composer = new Composer((message) => this.#send(message));
+
+  /** `actions` gives the buttons that go under an outfit. */
+  constructor(api, { link, actions } = {}) {
+    super();
+    this.#api = api;
+    this.#link = link;
+    this.#actions = actions;
+    acceptFiles(this, ([photo]) => this.#composer.attach(photo));
+  }
+
+  /** Resumes the conversation `id`, or starts one if there is none. */
+  async open({ user, id, suggestions = [] }) {
+    fill(this, fill(this.#thread, thinking()));
+    try {
+      const stored = id && (await this.#api.conversation(id).catch((error) => (error.status === 404 ? null : Promise.reject(error))));
+      this.#id = (stored || (await this.#api.startConversation({ user }))).id;
+      const greeting = !stored && (await this.#api.say(this.#id, {}));
+      const turns = stored ? stored.turns.map((turn) => ({ ...turn, outfits: turn.outfits.map((ids) => outfitOf(ids, stored.items)) })) : [greeting];
+      fill(this.#thread, turns.map((turn) => (turn.speaker === "shopper" ? this.#asked(turn) : this.#replied(turn))));
+      this.append(h("div.composer", {}, this.#brief, this.#suggestions, this.#trouble, this.#composer.elements));
+      this.#offer(greeting || { ...stored, suggestions });
+      if (turns.length > 1) this.#thread.lastChild.scrollIntoView();
+    } catch (error) {
+      fill(this, failure(error, () => this.open({ user, id, suggestions })));
+    }
+  }
+
+  #send(message) {
+    if (this.#waiting) return false;
+    this.#waiting = true;
+    this.#exchange(message).finally(() => { this.#waiting = false; });
+    return true;
+  }
+
+  async #exchange(message) {
+    const asked = (message.text || message.photo) && this.#thread.appendChild(this.#asked(message));
+    const pending = this.#thread.appendChild(thinking());
+    fill(this.#trouble);
+    pending.scrollIntoView({ block: "center" });
+    try {
+      const reply = await this.#api.say(this.#id, message);
+      const turn = this.#replied(reply);
+      pending.replaceWith(turn);
+      this.#offer(reply);
+      turn.scrollIntoView({ behavior: "smooth" });
+    } catch (error) {
+      pending.remove();
+      if (asked) asked.remove();
+      this.#composer.restore(message);
+      fill(this.#trouble, problem(error));
+    }
+  }
+
+  #asked({ text, photo }) {
+    return h("div.turn.shopper", {}, h("span.unseen", {}, "You:"), photo && preview(photo), words(text));
+  }
+
+  #replied({ text, outfits }) {
+    const look = (outfit, place) => new Look(this.#api, { link: this.#link }).show(outfit, { title: `Look ${place + 1}`, actions: this.#actions?.(outfit) });
+    return h("div.turn.stylist", {}, h("span.unseen", {}, "Stylist:"), words(text), outfits.length > 0 && h("div.looks", {}, outfits.map(look)));
+  }
+
+  #offer({ brief, suggestions }) {
+    fill(this.#brief, h("span.eyebrow", {}, "Brief"), brief.chips.map(({ key, label }) => removableChip(label, () => this.#send({ drop: [key] }))));
+    fill(this.#suggestions, suggestions.map((text, place) =>
+      h("button.chip", { type: "button", lang: languageOf(text), "data-key": place, onclick: () => this.#send({ text }) }, text)));
+    this.dispatchEvent(new CustomEvent("conversation", { detail: { id: this.#id, suggestions } }));
+  }
+}
+
+customElements.define("modiste-chat", Chat);
