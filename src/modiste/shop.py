@@ -1,5 +1,6 @@
 """The public face."""
 
+import os
 import tempfile
 from collections.abc import Mapping, Sequence
 from contextlib import closing
@@ -14,7 +15,7 @@ from modiste.catalog import Item
 from modiste.engine import Engine, capsules, matching, outfits, recommending, similar, styles, teaching
 from modiste.engine.filtering import allowed_by
 from modiste.engine.merchandising import Merchandising
-from modiste.errors import BadValueError
+from modiste.errors import BadValueError, StoreError
 from modiste.formats import ReadOptions
 from modiste.images import Photo
 from modiste.intake.export import export_shop, export_shopper
@@ -46,6 +47,7 @@ from modiste.requests import (
 )
 from modiste.settings import Settings, resolve_settings
 from modiste.store.answers import Answers
+from modiste.store.copying import copy_shop
 from modiste.store.database import Database
 from modiste.store.directory import Shopper, list_shoppers
 from modiste.store.jobs import Jobs
@@ -64,10 +66,10 @@ if TYPE_CHECKING:
 class Shop:
     """One shop's data and models, in a folder that is made on the first write. Threads and processes may share it."""
 
-    def __init__(self, folder: str | Path) -> None:
-        self.folder = Path(folder)
-        self.database_url: str | None = None
-        self._database = Database(self.folder)
+    def __init__(self, folder: str | Path, *, database_url: str | None = None) -> None:
+        """With `database_url`, or MODISTE_DATABASE_URL, the tables are in PostgreSQL and not in the folder."""
+        self.folder, self.database_url = Path(folder), database_url or os.environ.get("MODISTE_DATABASE_URL") or None
+        self._database = Database(self.folder, self.database_url)
         self._live = Live(self._database)
         self._engine = Engine(self._database, self._live)
         self.rules = Merchandising(self._database, self._live)
@@ -143,7 +145,15 @@ class Shop:
 
     def train(self, *, progress: Progress = silent, **settings: Any) -> TrainingReport:
         """Learn whatever the data allows, and switch to the new model. `settings` hold for this training only."""
-        return train(self._database, self._live, self._settings(settings), progress)
+        previous = self._live.state().model
+        report = train(self._database, self._live, self._settings(settings), progress)
+        assert report.version is not None
+        try:
+            self._engine.take_up(report.version)
+        except StoreError:
+            Models(self._database).withdraw(report.version, previous)
+            raise
+        return report
 
     def evaluate(self, *, progress: Progress = silent, **options: Any) -> "Evaluation":
         """Compare models on a split of the shop's own data. The model that serves is left as it is."""
@@ -162,8 +172,7 @@ class Shop:
 
     def roll_back(self, *, version: int | None = None) -> int:
         """Serve an earlier model again, and return its version."""
-        self._database.require()
-        return Models(self._database).roll_back(version)
+        return Models(self._database).roll_back(version, self._engine.take_up)
 
     # Asking
 
@@ -300,9 +309,14 @@ class Shop:
         """By id, from the one that follows `after`. `search` is a part of an id, or a whole email."""
         return list_shoppers(self._database, search, after, k)
 
-    def prepare(self) -> int | None:
-        """Load the model now, and not at the next answer. Returns the version that serves, if there is one."""
-        return self._engine.prepare()
+    def prepare(self) -> None:
+        """Load and check the model now. From then on no answer waits for one: call this again to pick up a newer."""
+        self._engine.prepare()
+
+    def loaded_model(self) -> int | None:
+        """The version that answers here. It is not the one that `models` marks as serving if that one is damaged."""
+        self._live.state()  # raises if the store cannot be read
+        return self._engine.version
 
     def status(self) -> Status:
         return status_of(self._database, self._live)
@@ -318,6 +332,15 @@ class Shop:
         if user is not None and folder is None:
             return export_shopper(self._database, user)
         raise BadValueError("export", "give either a folder or a user.")
+
+    def backup(self, folder: str | Path) -> None:
+        """Copy the shop as it is at one moment, with its models, photos and keys, to a new folder that is a shop."""
+        copy_shop(self._database, Path(folder))
+
+    def restore(self, backup: str | Path) -> None:
+        """Make this new shop a copy of the one in a folder. That is also the way from SQLite to PostgreSQL."""
+        with closing(Database(Path(backup))) as source:
+            copy_shop(source, self.folder, self.database_url)
 
     def close(self) -> None:
         """Let go of the database's files. The shop opens them again when it is next used."""

@@ -1,6 +1,7 @@
 """Commands that run the HTTP service and look after it."""
 
 from dataclasses import asdict
+from pathlib import Path
 from typing import Annotated, Literal
 
 import typer
@@ -28,6 +29,21 @@ def serve(
 
     options = server.ServerOptions.resolved(host=host, port=port, train_every=train_every)
     server.serve(open_shop(shop), options, open_browser=open_browser)
+
+
+@app.command()
+def backup(shop: ShopFolder, folder: Annotated[Path, typer.Argument(help="A new folder.")]) -> None:
+    """Copy a shop as it is at one moment, with its models, photos and keys. It may be serving meanwhile."""
+    with open_shop(shop) as opened:
+        opened.backup(folder)
+    say(f"Wrote {folder}")
+
+
+@app.command()
+def restore(shop: ShopFolder, folder: Annotated[Path, typer.Argument(help="A backup, or a shop on SQLite.")]) -> None:
+    """Make a new shop from a backup. With MODISTE_DATABASE_URL, its tables go into PostgreSQL."""
+    open_shop(shop).restore(folder)
+    say(f"Restored {folder} to {shop}")
 
 
 @keys.command()

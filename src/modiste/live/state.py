@@ -2,10 +2,10 @@
 
 import json
 import threading
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, func, select
 
 from modiste.events import NO_TRAIL, Trail, trails_of
 from modiste.live.catalog import Catalog
@@ -14,16 +14,21 @@ from modiste.live.stock import Stock
 from modiste.store.database import Database
 from modiste.store.events import read_history
 from modiste.store.items import read_items
-from modiste.store.schema import rules, state
+from modiste.store.schema import items, rules, skus, state
 from modiste.store.shoppers import Shoppers
 from modiste.store.stock import read_stock
 
 _STATE = select(state.c.change, state.c.model, state.c.settings)
+_LAST_WRITTEN = select(*(select(func.max(table.c.change)).scalar_subquery() for table in (items, skus)))
+_RULES = select(rules)
 
 
 @dataclass(frozen=True)
 class State:
-    """The shop as of one change. It never changes, so a request can hold it with no lock."""
+    """The shop as of one change. It never changes, so a request can hold it with no lock.
+
+    A write that leaves all of this as it was, such as an event, makes no new state, so what is cached on one lasts.
+    """
 
     change: int
     model: int | None
@@ -42,6 +47,7 @@ class Live:
     def __init__(self, database: Database) -> None:
         self._database = database
         self._state: State | None = None
+        self._seen = -1  # the last change that the state is known to hold for
         self._catching_up = threading.Lock()
 
     def state(self) -> State:
@@ -63,17 +69,22 @@ class Live:
     def state_in(self, connection: Connection) -> State:
         """A state at least as new as what the connection sees."""
         change, model, settings = connection.execute(_STATE).one()
-        if self._state is not None and self._state.change >= change:
-            return self._state
-        with self._catching_up:
-            if self._state is None or self._state.change < change:
-                said = Rules.of(connection.execute(select(rules)))
-                self._state = State(change, model, json.loads(settings), self._stock(connection), said)
-            return self._state
+        if self._seen < change:
+            with self._catching_up:
+                if self._seen < change:
+                    said = Rules.of(connection.execute(_RULES))
+                    new = State(change, model, json.loads(settings), self._stock(connection), said)
+                    if self._state is None or new != replace(self._state, change=change):
+                        self._state = new
+                    self._seen = change
+        assert self._state is not None
+        return self._state
 
     def _stock(self, connection: Connection) -> Stock:
         if self._state is None:
             return Stock(Catalog(read_items(connection)), read_stock(connection))
-        since, stock = self._state.change, self._state.stock
-        catalog = stock.catalog.updated(read_items(connection, since=since))
-        return stock.updated(catalog, read_stock(connection, since=since))
+        since, stock, catalog = self._seen, self._state.stock, self._state.catalog
+        items_written, skus_written = ((last or 0) > since for last in connection.execute(_LAST_WRITTEN).one())
+        if items_written:
+            catalog = catalog.updated(read_items(connection, since=since))
+        return stock.updated(catalog, read_stock(connection, since=since)) if items_written or skus_written else stock

@@ -8,7 +8,7 @@ import time
 
 from fastapi import Request
 
-from modiste.server.limits import FAILED_SIGN_INS_A_SECOND, RateLimit
+from modiste.server.limits import STRANGERS_REQUESTS_A_SECOND, RateLimit
 from modiste.server.options import ServerOptions
 from modiste.server.problems import Refusal
 from modiste.store.keys import Caller, Keys, Kind, Role
@@ -21,7 +21,7 @@ class Access:
         self._keys = keys
         self._public_origin = options.public_url and "/".join(str(options.public_url).split("/")[:3])
         self._names = {"localhost", options.host.lower(), options.public_url and options.public_url.host}
-        self._rate, self._failures = RateLimit(options.rate_limit), RateLimit(FAILED_SIGN_INS_A_SECOND)
+        self._rate, self._strangers = RateLimit(options.rate_limit), RateLimit(STRANGERS_REQUESTS_A_SECOND)
         self._trusted: dict[tuple[str, Kind], Caller] = {}
         self._trusted_until = 0.0
 
@@ -34,7 +34,7 @@ class Access:
                 self.require_own_page(request)
         caller = await self._caller(secret.strip(), kind) if secret else None
         if caller is None:
-            self.count_failure(request)
+            self.admit_stranger(request)
             cause = "The key is unknown or revoked" if kind == "key" else "This needs a key, or a sign-in"
             raise unauthorised(f"{cause}. Send one as Authorization: Bearer KEY. See: modiste keys --help")
         if role == "admin" and caller.role != "admin":
@@ -42,8 +42,8 @@ class Access:
         _within(self._rate, caller.key_id)
         return caller
 
-    def count_failure(self, request: Request) -> None:
-        _within(self._failures, request.client.host if request.client else "")
+    def admit_stranger(self, request: Request) -> None:
+        _within(self._strangers, request.client.host if request.client else "")
 
     def forget(self) -> None:
         """After a key or a session has ended."""

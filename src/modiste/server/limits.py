@@ -14,7 +14,7 @@ MAX_CHOICES = 100  # categories or sizes
 MAX_ID_LENGTH = 500
 MAX_WAITING = 200  # requests that wait for a thread, in each lane
 SECONDS_FOR_A_BODY = 30  # between two of its parts
-FAILED_SIGN_INS_A_SECOND = 20
+STRANGERS_REQUESTS_A_SECOND = 50  # sign-ins and wrong keys, from one address
 
 _CALLERS_REMEMBERED = 10_000
 

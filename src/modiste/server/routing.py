@@ -88,6 +88,8 @@ class GuardedRoute(APIRoute):
             request.state.route = self.path_format
             if role is not None:
                 request.state.caller = await service.access.admit(request, role)
+            elif self.path.startswith("/v1"):
+                service.access.admit_stranger(request)
             most = service.options.max_upload_mb * 1_000_000 if max_bytes == "upload" else max_bytes
             return await handle(Request(request.scope, _limited(request, most)))
 

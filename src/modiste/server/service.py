@@ -69,7 +69,8 @@ class Service:
         self.shop.close()
 
     def _load_model(self) -> None:
-        self.metrics.model.set(self.shop.prepare() or 0)
+        self.shop.prepare()
+        self.metrics.model.set(self.shop.loaded_model() or 0)
 
     def _every(self, seconds: float, chore: Callable[[], object]) -> None:
         def repeat() -> None:

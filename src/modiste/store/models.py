@@ -1,25 +1,29 @@
 """Trained models: a numbered folder each, written whole and then switched to."""
 
+import hashlib
 import json
 import shutil
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from datetime import UTC, datetime
-from tokenize import TokenError
+from datetime import datetime
+from pathlib import Path
 from typing import Any
 
 from sqlalchemy import delete, func, insert, select, update
+from xxhash import xxh3_64
 
 from modiste.errors import BadValueError, NotReadyError, StoreError
 from modiste.store.arrays import Record, load_record, save_record
 from modiste.store.database import Database
 from modiste.store.files import flush
 from modiste.store.schema import models, state
+from modiste.store.times import moment
 from modiste.tables import now
 
 MODEL_FORMAT = 1
 MODELS_KEPT = 3
+CHECKSUMS = "checksums.json"
 
 
 @dataclass(frozen=True)
@@ -61,6 +65,7 @@ class Models:
             folder.mkdir(parents=True)
             (folder / "format").write_text(str(MODEL_FORMAT))
             save_record(model, folder)
+            _write_checksums(folder)
             flush(self._folder)
         except OSError as error:
             shutil.rmtree(folder, ignore_errors=True)
@@ -86,8 +91,11 @@ class Models:
                 raise StoreError(
                     f"Model {version} has format {stored}, and this modiste reads up to {MODEL_FORMAT}. Upgrade."
                 )
+            for name, checksum in json.loads((folder / CHECKSUMS).read_bytes()).items():
+                if _checksum(folder / name) != checksum:
+                    raise ValueError(f"{name} is not as it was saved")
             return load_record(kind, folder)
-        except (OSError, ValueError, KeyError, TypeError, EOFError, TokenError) as error:
+        except (OSError, ValueError, KeyError, TypeError, AttributeError) as error:
             raise StoreError(f"The model in {folder} is damaged ({error}). Train again, or roll back.") from error
 
     def stored(self) -> list[StoredModel]:
@@ -96,19 +104,39 @@ class Models:
             serving = connection.scalar(select(state.c.model))
             rows = connection.execute(select(models).order_by(models.c.version.desc())).all()
         return [
-            StoredModel(version, datetime.fromtimestamp(time / 1e6, UTC), version == serving, json.loads(report))
-            for version, time, report in rows
+            StoredModel(version, moment(time), version == serving, json.loads(report)) for version, time, report in rows
         ]
 
-    def roll_back(self, version: int | None = None) -> int:
-        """Serve a stored model again: by default, the one before the one that serves."""
+    def roll_back(self, version: int | None = None, check: Callable[[int], object] = int) -> int:
+        """Serve a stored model again, unless `check` raises: by default, the one before the one that serves."""
+        stored = self.stored()
+        versions = sorted(model.version for model in stored)
+        if version is None:
+            serving = next((model.version for model in stored if model.serving), 0)
+            version = max((earlier for earlier in versions if earlier < serving), default=None)
+        if version is not None and version in versions:
+            check(version)
+            with self._database.writing() as write:
+                still_stored = select(models).where(models.c.version == version).exists()
+                if write.connection.execute(update(state).where(still_stored).values(model=version)).rowcount:
+                    return version
+        raise BadValueError("version", f"there is no such model to go back to. The shop has {versions}.")
+
+    def withdraw(self, version: int, previous: int | None) -> None:
+        """Take back a model that failed its check."""
         with self._database.writing() as write:
-            execute = write.connection.execute
-            serving = execute(select(state.c.model)).scalar_one()
-            versions = execute(select(models.c.version).order_by(models.c.version)).scalars().all()
-            if version is None:
-                version = max((earlier for earlier in versions if earlier < serving), default=None)
-            if version is None or version not in versions:
-                raise BadValueError("version", f"there is no such model to go back to. The shop has {list(versions)}.")
-            execute(update(state).values(model=version))
-        return version
+            write.connection.execute(update(state).where(state.c.model == version).values(model=previous))
+            write.connection.execute(delete(models).where(models.c.version == version))
+        shutil.rmtree(self._folder / str(version), ignore_errors=True)
+
+
+def _write_checksums(folder: Path) -> None:
+    """Kernels follow a model's indices unchecked, so a damaged file must never reach them."""
+    (folder / CHECKSUMS).write_text(json.dumps({path.name: _checksum(path) for path in folder.iterdir()}))
+    flush(folder / CHECKSUMS)
+    flush(folder)
+
+
+def _checksum(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, xxh3_64).hexdigest()  # type: ignore[arg-type]

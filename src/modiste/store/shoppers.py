@@ -31,7 +31,7 @@ class Shoppers:
 
     def stored_id(self, user_id: str) -> str:
         """The id as the store keeps it: one that holds an email, as `Ann <ann@example.com>` does, is a keyed hash."""
-        if not isinstance(user_id, str | int) or not (text := str(user_id).strip()):
+        if not isinstance(user_id, str | int) or not (text := str(user_id).replace("\0", "").strip()):
             raise BadValueError("user", f"{user_id!r} is not an id. Give a shopper's id or email, as text.")
         text = text.encode(errors="replace").decode()
         email = EMAIL.search(text[-1000:]) if "@" in text else None

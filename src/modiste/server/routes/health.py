@@ -23,15 +23,15 @@ def live() -> Health:
     return Health()
 
 
-@route("GET /health/ready")
+@route("GET /health/ready", lane="office")
 def ready(shop: TheShop) -> Health:
     """The database answers, and a model is loaded."""
     try:
-        if shop.prepare() is not None:
+        if shop.loaded_model() is not None:
             return Health()
     except ModisteError:  # whose message may name paths, and this route is public
-        raise Refusal(503, "store", "The shop's database or model cannot be read. See the log.") from None
-    raise Refusal(503, "not-ready", "The shop has no model yet. Train it.")
+        raise Refusal(503, "store", "The shop's database cannot be read. See the log.") from None
+    raise Refusal(503, "not-ready", "No model is loaded. Train the shop, or see the log.")
 
 
 @route("GET /metrics", role="ask", media_type="text/plain")

@@ -56,6 +56,7 @@ class NewRule(bodies.Body, Rule):
 @dataclass
 class Models:
     models: list[StoredModel]
+    loaded: Annotated[int | None, Field(description="What answers here: another than `serving` if that is damaged.")]
 
 
 @dataclass
@@ -103,15 +104,14 @@ def evaluation(shop: TheShop) -> EvaluationJob:
 @route("GET /models")
 def models(shop: TheShop) -> Models:
     """The stored models, the newest first."""
-    return Models(shop.models())
+    return Models(shop.models(), shop.loaded_model())
 
 
 @route("POST /rollback")
 def roll_back(shop: TheShop, body: RollBack) -> Models:
     """Serve another stored model."""
     shop.roll_back(version=body.version)
-    shop.prepare()
-    return Models(shop.models())
+    return Models(shop.models(), shop.loaded_model())
 
 
 @route("GET /outcomes")

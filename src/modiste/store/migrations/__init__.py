@@ -6,6 +6,7 @@ from pathlib import Path
 from sqlalchemy import Connection, Engine, inspect, text
 
 from modiste.errors import StoreError
+from modiste.store.engines import BEGIN_MIGRATING
 
 SCRIPTS = Path(__file__).parent
 SCHEMA_VERSION = max(int(script.name[:4]) for script in (SCRIPTS / "versions").glob("[0-9]*.py"))
@@ -25,7 +26,7 @@ def upgrade(engine: Engine) -> None:
         if stored < SCHEMA_VERSION:
             from alembic import command, config  # slow to import, and seldom needed
 
-            connection.exec_driver_sql("BEGIN IMMEDIATE")
+            connection.exec_driver_sql(BEGIN_MIGRATING[engine.dialect.name])
             settings = config.Config(attributes={"connection": connection})
             settings.set_main_option("script_location", str(SCRIPTS).replace("%", "%%"))
             with _migrating:
