@@ -44,6 +44,11 @@ class Settings(Checked):
     returns_answer: str | None = Field(None, max_length=2_000, description="What the stylist says about returns.")
     delivery_answer_ko: str | None = Field(None, max_length=2_000, description="The same about delivery, in Korean.")
     returns_answer_ko: str | None = Field(None, max_length=2_000, description="The same about returns, in Korean.")
+    llm_url: str | None = Field(
+        None, pattern=r"^https?://[^\s@?#]+$", description="An OpenAI-compatible address, up to /v1, for the stylist."
+    )
+    llm_model: str = Field("default", description="The name of the language model at that address.")
+    llm_timeout: float = Field(4, gt=0, le=60, description="The most seconds to wait for each of its answers.")
 
 
 def resolve_settings(stored: Mapping[str, Any], arguments: Mapping[str, Any] | None = None) -> Settings:

@@ -60,6 +60,10 @@ def tact(view: View, brief: Brief, settings: np.uint64) -> Floats:
     for wishes, weight in ((brief.colours, _COLOUR_SEEN), (brief.refusals, -_REFUSED_COLOUR_SEEN)):
         for wish in (wish for wish in evidence.known(*wishes) if wish.kind == "colour"):
             where = wardrobe.slot == SLOTS.index(wish.slot) if wish.slot else True
+            if weight > 0 and not wish.slot and "neutral" not in concepts[wish.name].lineage:
+                # "Something red" is one red piece, and not red from head to toe.
+                where = np.isin(wardrobe.slot, (TOP, ONE_PIECE)) | concepts[wish.name].broad
+                appeal -= WORDS_WEIGHT_IN_SEARCH * evidence.weight(wish) * evidence.degree(wish) * ~where
             appeal += weight * where * share_in_colour(view.model.content, wish.name, view.lexicon)
     # Words seldom say that a sandal has a heel, so "no heels" is safest with what is known to be flat.
     for refusal in evidence.known(*(wish for wish in brief.refusals if wish.kind == "garment")):

@@ -9,10 +9,11 @@ from modiste.answers import Answer, Outfit
 from modiste.content import Numbers
 from modiste.engine.appeal import WORDS_WEIGHT, WORDS_WEIGHT_IN_SEARCH, own_appeal, tact, wearer_doubt
 from modiste.engine.filtering import Allowed, allowed_by
+from modiste.engine.named import Wanted, garments_named
 from modiste.engine.outfit_reasons import binding, clash_among, outfit_reason, pair_reason
 from modiste.engine.view import View
 from modiste.engine.wearers import sells_shoes, settings_for
-from modiste.engine.wishes import Seen, Wanted, garments_named, seen_in, with_brief, with_look_alikes
+from modiste.engine.wishes import Seen, seen_in, with_brief, with_look_alikes
 from modiste.errors import BadValueError
 from modiste.language import Brief, Match, Wish, match_brief, parse_request
 from modiste.recommend.base import Query
@@ -157,7 +158,7 @@ class Commission:
             choices = (Want(piece.slot, choice) for choice in piece.choices)
             want = next((want for want in choices if asking([*wants, want]).is_possible), None)
             wants += [want] if want else []
-            if want is None or want.items is piece.choices[-1]:
+            if want is None or not any(want.items is choice for choice in piece.choices[: piece.met]):
                 missed.append(piece.name)
         return asking(wants), missed
 

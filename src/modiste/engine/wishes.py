@@ -1,6 +1,5 @@
 """Words and photos, as what an outfit should hold."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
@@ -9,16 +8,14 @@ import numpy as np
 from modiste.catalog import SLOTS
 from modiste.content import Floats, Mask
 from modiste.encoders import split_person
+from modiste.engine.named import Wanted
 from modiste.engine.view import View
 from modiste.images import Photo, open_photo
-from modiste.language import Brief, Match, Wish
-from modiste.language.evidence import Evidence
-from modiste.language.index import IS
-from modiste.language.lexicon import slot_word
+from modiste.language import Brief
 from modiste.ranking import top
 from modiste.recommend.likeness import likeness_to
 from modiste.requests import PieceFilters
-from modiste.styling.wardrobe import ACCESSORY, NO_SLOT
+from modiste.styling.wardrobe import NO_SLOT
 
 LOOK_ALIKES = (12, 120)  # how many items count as looking like a photo, at first and when none of those will do
 _PHOTO_WEIGHT = 40.0  # beside pair scores
@@ -27,15 +24,6 @@ _COLOUR_AGAIN = 0.3
 _VOTERS, _VOTE_SHARPNESS = 12, 15.0
 
 AnyFilters = TypeVar("AnyFilters", bound=PieceFilters)
-
-
-@dataclass(frozen=True)
-class Wanted:
-    """A piece that was asked for. `choices` go from the very thing to the nearest that is still worth showing."""
-
-    name: str
-    slot: int
-    choices: list[Mask]
 
 
 @dataclass(frozen=True)
@@ -58,34 +46,6 @@ def with_brief(filters: AnyFilters, brief: Brief, *, budget_as: str) -> AnyFilte
     unset = {name: value for name, value in said.items() if getattr(filters, name) is None}
     flat = isinstance(filters.sizes, list) and filters.sizes
     return filters.model_copy(update=unset | {"sizes": flat or sizes})
-
-
-def garments_named(view: View, brief: Brief, match: Match) -> Iterator[Wanted]:
-    """Garments named for one slot are alternatives, but a hat and a belt are both wanted."""
-    lexicon, evidence = view.lexicon, Evidence(view.model.index, brief, view.lexicon)
-    by_place: dict[str, list[Wish]] = {}
-    for wish in evidence.known(*brief.garments):
-        if wish.slot not in (None, "none"):
-            family = lexicon.family(lexicon.concepts[wish.name])
-            by_place.setdefault(family if wish.slot == "accessory" else str(wish.slot), []).append(wish)
-    for wishes in by_place.values():
-        slot, narrowest = SLOTS.index(wishes[0].slot), evidence.narrowest(wishes)
-        garment = np.any([evidence.holds(wish) for wish in narrowest], axis=0)
-        if narrowest[0].name == slot_word(wishes[0].slot):
-            garment = view.model.traits.slot == slot
-        looks = [wish for wish in evidence.known(*brief.wishes) if wish.garment in {named.name for named in wishes}]
-        name = " ".join([*dict.fromkeys(wish.name for wish in looks), " or ".join(wish.name for wish in narrowest)])
-        exact = garment & match.obeys
-        if slot == ACCESSORY and looks:
-            exact &= np.any([evidence.holds(wish) for wish in looks], axis=0)
-        # A mention is weaker: a skirt's description may speak of shorts, and a blue dress may be called "Cherry".
-        colours = [wish for wish in looks if wish.kind == "colour"]
-        outright = [
-            np.any([evidence.strength(wish.name) >= IS for wish in some], axis=0)
-            for some in (narrowest, colours)
-            if some
-        ]
-        yield Wanted(name, slot, [exact & np.all(outright, axis=0), exact, garment])
 
 
 def seen_in(view: View, photo: Photo) -> Seen:

@@ -27,7 +27,7 @@ Analyser = Callable[[str], list[Morpheme]]
 
 def analyser(name: AnalyserName, lexicon: Lexicon) -> Analyser:
     """For Korean. A sentence with no Hangul is read as English. Each distinct sentence is analysed once."""
-    korean = {"kiwi": _by_kiwi, "kkma": _by_kkma}[name]
+    korean = {"kiwi": by_kiwi, "kkma": by_kkma}[name]
     grammar = (form.strip() for form, p in lexicon.phrases.items() if p.concept and p.concept.kind == "grammar")
     function_words = {*lexicon.plain["filler"], *grammar}
     return cache(lambda text: korean(text) if HANGUL.search(text) else _in_english(text, function_words))
@@ -44,13 +44,13 @@ def _in_english(text: str, function_words: set[str]) -> list[Morpheme]:
     ]
 
 
-def _by_kiwi(text: str) -> list[Morpheme]:
+def by_kiwi(text: str) -> list[Morpheme]:
     if (found := kiwi_morphemes(text)) is None:
         raise MissingExtraError("korean", "Analysing Korean morphemes")
     return [Morpheme(token.form, token.tag.partition("-")[0]) for token in found]  # VA-I is an irregular VA
 
 
-def _by_kkma(text: str) -> list[Morpheme]:
+def by_kkma(text: str) -> list[Morpheme]:
     return [Morpheme(*pair) for pair in _kkma().pos(_ASTRAL.sub(" ", text))]
 
 

@@ -7,9 +7,10 @@ import numpy as np
 
 from modiste.answers import Outfit
 from modiste.content import Mask, Numbers
+from modiste.engine.named import Wanted
 from modiste.engine.outfits import Commission
 from modiste.engine.view import View
-from modiste.engine.wishes import LOOK_ALIKES, Seen, Wanted, seen_in, with_look_alikes
+from modiste.engine.wishes import LOOK_ALIKES, Seen, seen_in, with_look_alikes
 from modiste.images import Photo
 from modiste.language import Wish
 from modiste.language.evidence import CONCRETE

@@ -17,30 +17,20 @@ from modiste.styling.wardrobe import MAIN_SLOTS
 from modiste.stylist import revising
 from modiste.stylist.asides import about
 from modiste.stylist.chips import Chip, chips_of, wish_key, without
-from modiste.stylist.dressing import Dressing, commission_for, dress, glimpse_of, numbers_of
-from modiste.stylist.hearing import Heard, hear
+from modiste.stylist.dressing import Dressing, dress, glimpse_of, numbers_of
+from modiste.stylist.hearing import FACTS, SERVICES, Heard, hear
+from modiste.stylist.impasse import way_out
+from modiste.stylist.language_model import further_wishes, reworded
 from modiste.stylist.memory import Memory
 from modiste.stylist.questions import Question, has_prices, next_question
 from modiste.stylist.voice import Voice
 from modiste.turns import REFUSED, TAKEN
 
-_ASIDES = (
-    "delivery",
-    "returns",
-    "help",
-    "price",
-    "sizes",
-    "why",
-    "thanks",
-    "hello",
-    "no such outfit",
-    "no such piece",
-    "restart",
-)
+_NOTICES = ("restart", "help", "no such outfit", "no such piece")
+_ASIDES = {*_NOTICES, *SERVICES, *FACTS, "thanks", "hello"}  # cues that ask for no outfit
 _SAVINGS = (0.8, 0.999)  # "cheaper" tries a fifth less, and then anything less
 _REPEATED = ("audience", "occasion", "season", "shape", "colour", "change")
 _MOST_PASSED = 300
-_MOST_DROPS_TRIED = 6
 
 
 class Exchange:
@@ -54,12 +44,14 @@ class Exchange:
         self.outfits: list[Outfit] = []
         self.question: Question | None = None
         self.verdicts: list[tuple[str, list[str]]] = []  # what was taken and refused
-        if memory.question == "budget" and re.fullmatch(r"\s*\d[\d,.]+\s?(k|만|천)?\s*", text):
+        if (memory.question == "budget" or memory.brief.budget) and re.fullmatch(r"\s*\d[\d,.]+\s?(k|만|천)?\s*", text):
             text = f"budget {text}"
         self.heard: Heard = hear(view, text, [numbers_of(view, outfit).tolist() for outfit in memory.shown])
+        if view.settings.llm_url and re.search(r"\w", self.heard.rest):
+            self.heard.rest += further_wishes(view, text, revising.with_words(view, memory.brief, self.heard.rest))
         self.said = revising.with_words(view, Brief(), self.heard.rest)
         self._known_chips: set[Chip] = set()
-        self._is_silent = not text.strip()
+        self._text = text
 
     def answer(self, photo: Photo | None, drop: list[str]) -> None:
         cues = self.heard.cues
@@ -67,20 +59,24 @@ class Exchange:
             self.memory = Memory(messages=self.memory.messages, brief=Brief(language=self.voice.language))
             self.heard = Heard(cues=cues, rest=self.heard.rest)
         self.memory.kept, self.memory.held = self._on_sale(self.memory.kept), self._on_sale(self.memory.held)
-        before = self.memory.model_copy(deep=True)
+        before, outdated = self.memory.model_copy(deep=True), bool(self.sentences)
         self._known_chips = set(chips_of(self.view, before))
         self._answer_asides()
+        outdated |= self.said.budget is not None  # in a shop with no prices, that revises nothing
         self._revise_brief(photo, drop)
         revised = self.memory != before or self.said != Brief()
-        steered = self.heard.pieces or self.heard.declined or self.heard.outfit is not None or cues - set(_ASIDES)
+        steered = self.heard.pieces or self.heard.declined or self.heard.outfit is not None or cues - _ASIDES
         if revised or steered:
             self._act(before, revised)
-        elif not cues and not self._is_silent and photo is None and not self.sentences:
+        elif outdated:
+            self._show(self._dressed(), self._opening())
+        elif not cues and self._text.strip() and photo is None and not self.sentences:
             self._tell("puzzled")
             self._show(dress(self.view, self.query, self.memory), "same" if before.shown else self._opening())
-            self.question = self.question or self._pending(before)
         elif not self.sentences:
             self._tell("thanks" if "thanks" in cues else "hello")
+        if not (revised or steered or outdated or "thanks" in cues):
+            self.question = self.question or self._pending(before)
         if self.question is None and not (cues == {"thanks"} and not revised):
             self.question = next_question(self.voice, self.query, self.memory, self.outfits)
         self._remember_question()
@@ -90,15 +86,10 @@ class Exchange:
 
     def _answer_asides(self) -> None:
         cues = self.heard.cues
-        self.sentences += [self.voice.service(topic) for topic in ("delivery", "returns") if topic in cues]
-        if self.sentences and not any(wish.kind == "occasion" for wish in self.said.wishes):
-            self.heard, self.said = Heard(cues={"delivery"}), Brief()  # "can I return the jacket?" asks for no jacket
-        for name in ("restart", "help", "no such outfit", "no such piece"):
-            if name in cues:
-                self._tell(name)
-        if (topics := sorted(cues & {"price", "sizes", "why"})) and self.memory.shown:
-            self.sentences += [about(topic, self.voice, self.query, self.memory, self.heard.outfit) for topic in topics]
-            self.heard, self.said = Heard(cues=set(topics)), Brief()
+        self.sentences += [self.voice.service(topic) for topic in SERVICES if topic in cues]
+        self.sentences += [self.voice.say(name) for name in _NOTICES if name in cues]
+        for topic in (topic for topic in FACTS if topic in cues and self.memory.shown):
+            self.sentences.append(about(topic, self.voice, self.query, self.memory, self.heard.asked_about))
 
     def _revise_brief(self, photo: Photo | None, drop: list[str]) -> None:
         view, heard, cues = self.view, self.heard, self.heard.cues
@@ -111,6 +102,8 @@ class Exchange:
         brief = revising.with_words(view, revising.without_named(memory.brief, names), heard.rest)
         if agreed == "layer":
             brief = revising.with_layer(brief)
+        elif cues == {"no"} and memory.question == "layer" and self.said == Brief():
+            brief = revising.with_words(view, brief, "no outerwear")
         elif agreed == "raise" and self.said.budget is None:
             brief = replace(brief, budget=float(memory.proposal or 0))
         for direction in cues & {"warmer", "cooler"}:
@@ -153,7 +146,7 @@ class Exchange:
             opening = "taken" if taking else "chosen"
             self.verdicts.append((TAKEN, memory.held))
             self.question = Question("anew") if taking else None
-        elif opening == "swapped" and settled:
+        elif opening == "swapped" and settled and memory.held in before.shown:
             opening = "same"
         elif opening == "others" and all(o.item_ids in before.shown for o in dressing.outfits):
             opening = "no more"
@@ -186,7 +179,7 @@ class Exchange:
         self._keep(keeping, leaving)
 
         more = bool(declined or "more" in cues or ("change" in cues and not revised))
-        more |= cues == {"no"} and before.question in ("which", None)
+        more |= cues == {"no"} and before.question in ("which", None) and not revised
         if more or cues & {"warmer", "cooler"}:
             memory.passed = [*memory.passed, *(item for items in shown for item in items)][-_MOST_PASSED:]
         elif revised:
@@ -271,7 +264,8 @@ class Exchange:
 
     def _show(self, dressing: Dressing, opening: str) -> None:
         if not dressing.outfits:
-            self._explain_nothing()
+            sentence, self.question = way_out(self.voice, self.query, self.memory)
+            self.sentences.append(sentence)
             return
         self.outfits, self.memory.shown = dressing.outfits, [outfit.item_ids for outfit in dressing.outfits]
         chips = chips_of(self.view, self.memory)
@@ -281,29 +275,11 @@ class Exchange:
         else:
             opening = self._opening() if opening == "swapped" and not self.memory.held else opening
             self._tell(opening, self._news())
-
-    def _explain_nothing(self) -> None:
-        """Names the one wish without which there would be an outfit."""
-        view, memory = self.view, self.memory
-        newest_first = [chip for chip in reversed(chips_of(view, memory)) if chip.key != "audience"]
-        for chip in sorted(newest_first, key=_blame)[:_MOST_DROPS_TRIED]:
-            order = commission_for(view, self.query, without(memory, [chip.key])).order
-            if not order.is_possible:
-                continue
-            priced = replace(order, budget=0)
-            least = float(np.ceil(priced.least_cost + priced.costs[priced.given].sum()))
-            if chip.key == "budget" and np.isfinite(least):
-                self._tell("over budget", self.voice.money(memory.brief.budget or 0), self.voice.money(least))
-                self.question = Question("raise", least, self.voice.money(least))
-            else:
-                self._tell("nothing")
-                self.question = Question("drop", chip.key, chip.label)
-            return
-        self._tell("nothing")
-        self.question = Question("anew")
+            if self.view.settings.llm_url and opening == "found" and len(self.sentences) == 1 and self._text.strip():
+                self.sentences = [reworded(self.view, self._text, self.sentences[0], self.voice.language)]
 
     def _pending(self, before: Memory) -> Question | None:
-        """The question that a puzzling message did not answer, if it can be put again as it was."""
+        """The question that the message did not answer, if it can be put again as it was."""
         return Question(before.question) if before.question in _REPEATED else None
 
     def _remember_question(self) -> None:
@@ -312,11 +288,6 @@ class Exchange:
         memory.question, memory.proposal = (question.topic, question.proposal) if question else (None, None)
         if question and question.topic not in (*memory.asked, "which", "take", "change", "raise", "drop", "anew"):
             memory.asked.append(question.topic)
-
-
-def _blame(chip: tuple[str, str]) -> int:
-    """The order in which wishes are suspected when nothing fits."""
-    return ("budget", "size", "keep", "wish", "photo", "refused", "no").index(chip[0].partition(":")[0])
 
 
 def _language(text: str, brief: Brief) -> Language:

@@ -14,6 +14,9 @@ from modiste.language.text import spell
 from modiste.language.typos import mended
 
 _JOINT = re.compile(r"((?:[,.](?!\d)|[;!?~…]|\b(?:but(?= )|and|then)\b|그리고|근데|그런데|하지만)+)")
+SERVICES = ("delivery", "returns")
+FACTS = ("price", "sizes", "why")  # of the outfits on show
+
 _PLACES = {"first": 0, "second": 1, "third": 2, "last": -1}
 _VERBS = ("keep", "change", "dislike", "recolour", "cheaper", "forget")
 _LOOSELY_NAMED = ("outer", "top", "shoes", "bag")  # shoppers call a coat a jacket, but not a skirt trousers
@@ -24,6 +27,7 @@ class Heard:
     cues: set[str] = field(default_factory=set)  # those that were not said of a piece
     pieces: dict[int, str] = field(default_factory=dict)  # an item, and the verb that was said of it
     outfit: int | None = None  # the one on show that the message is about
+    asked_about: int | None = None  # or that it only asks one of FACTS about
     declined: list[int] = field(default_factory=list)  # outfits on show
     forgotten: str = ""
     rest: str = ""
@@ -52,6 +56,9 @@ class _Ear:
         place = self._place(parts)
         verbs = {at: part for at, part in enumerate(parts) if part.cue in _VERBS}
         self.heard.cues |= {part.cue for part in parts if part.cue and part.cue not in (*_VERBS, *_PLACES)}
+        if any(part.cue in SERVICES or (part.cue in FACTS and self._shown) for part in parts):
+            self.heard.asked_about = place
+            return ""  # "can I return the jacket?" asks for no jacket
         left = {at: part.text for at, part in enumerate(parts) if not part.cue}
         idle = dict(verbs)
         for at in list(left):
@@ -105,6 +112,7 @@ class _Ear:
         self._last_verb = verb
         if verb == "keep" and explicit and not any(found) and bare:
             self.heard.cues.add("no such piece")
+            return True
         return all(found) if verb in ("keep", "dislike") else any(found)
 
     def _piece(
