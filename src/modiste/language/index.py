@@ -33,6 +33,7 @@ class Meanings:
 
     words: list[str]  # by `meaning_key`
     weights: csr_array  # a row to a word, over the columns of the index
+    favourites: csr_array  # a row to a word, over the items as they were numbered then
 
     @cached_property
     def rows(self) -> dict[str, int]:
@@ -58,6 +59,7 @@ class RequestIndex:
     seasons: NDArray[np.uint8]
     use: NDArray[np.int8]
     meanings: Meanings | None = None
+    numbers: Numbers | None = None  # of the items in the whole catalog, if these are only some
 
     @classmethod
     def build(cls, items: pl.DataFrame, traits: Traits, lexicon: Lexicon) -> "RequestIndex":
@@ -88,10 +90,11 @@ class RequestIndex:
             name: np.concatenate([getattr(self, name), getattr(rows, name)]) for name in _PER_ITEM
         }
         joined |= {name: vstack([getattr(self, name), getattr(rows, name)], format="csr") for name in ("says", "moods")}
-        return replace(self, **joined).take(source)
+        return replace(replace(self, **joined).take(source), numbers=None)
 
     def take(self, items: Numbers) -> "RequestIndex":
-        taken = replace(self, **{name: getattr(self, name)[items] for name in ("says", "moods", *_PER_ITEM)})
+        rows = {name: getattr(self, name)[items] for name in ("says", "moods", *_PER_ITEM)}
+        taken = replace(self, numbers=items if self.numbers is None else self.numbers[items], **rows)
         # Building the look-ups again would cost more than the scoring that follows.
         vars(taken).update(concept_columns=self.concept_columns, term_columns=self.term_columns)
         return taken
@@ -102,8 +105,10 @@ class RequestIndex:
     def learnt(self, wish: Wish) -> Floats:
         """How far each item is what a word that `has_learnt` has come to mean, from 0 to 1."""
         assert self.meanings is not None
-        meaning = self.meanings.weights[[self.meanings.rows[meaning_key(wish)]]]
-        return np.minimum((self.says[:, meaning.indices] > 0) @ meaning.data, 1).astype(np.float32)
+        row = [self.meanings.rows[meaning_key(wish)]]
+        meaning, favourites = self.meanings.weights[row], self.meanings.favourites[row]
+        favoured = np.isin(np.arange(len(self)) if self.numbers is None else self.numbers, favourites.indices)
+        return np.minimum((self.says[:, meaning.indices] > 0) @ meaning.data + favoured, 1).astype(np.float32)
 
     @cached_property
     def concept_columns(self) -> dict[str, int]:

@@ -1,7 +1,8 @@
 """What words have come to mean in one shop's conversations.
 
-The dialogues go through the paper's steps and into fastText. A word's meaning is then what sets the taken items that
-are nearest to it apart from other items, so it carries over to items that no conversation has shown.
+The dialogues go through the paper's steps and into fastText. A word's meaning comes from the taken items that are
+nearest to it: those that were taken with it more often than chance allows, and the traits that set them all apart from
+other items. By the traits, it carries over to items that no conversation has shown.
 """
 
 from collections import Counter
@@ -22,7 +23,7 @@ from modiste.language.request import parse_request
 from modiste.language.steps import Document, accepted_outfit, dialogue_documents, requests_in
 from modiste.turns import Line
 
-FEWEST_DIALOGUES = 5  # that a word is in, which also keeps one shopper's private words out of the model
+FEWEST_DIALOGUES = 5  # that a word must be in
 MOST_DIALOGUES = 10_000
 
 _TOKENS_TRAINED = 3_000_000  # over all epochs, which bounds the time
@@ -31,6 +32,8 @@ _LONGEST_TEXT = 2_000
 _FIRST_MARK = 0x10000  # an item is one character past this, so that ids which look alike share nothing
 _MOST_MARKS = 500_000
 _CHANCE = 1e-3  # that a trait is as common among a word's items by luck
+_CHANCE_OF_AN_ITEM = 0.01
+_FEWEST_TIMES = 3
 _TRAITS = 24
 _CATALOG_PRIOR = 20  # items' worth
 _HALF_SURE = 5  # dialogues
@@ -68,20 +71,25 @@ def learn_meanings(
     vectors = embed(
         corpus, [*words, *met], EmbeddingSettings.of(dimensions=32, window=20, epochs=epochs, sample=0, seed=seed)
     )
-    accepted = {mark for some in documents for mark in some[-2]}
-    taken = np.array([mark in accepted for mark in met])
     centre = vectors.of(met).mean(axis=0)  # in a small corpus, all vectors lean one way
     places = vectors.of(met) - centre
     places /= np.maximum(np.linalg.norm(places, axis=1, keepdims=True), 1e-9)
-    traits = _Traits(index, np.array([items[mark] for mark in met], np.int32))
-    company = _company(documents, words)
-    rows = []
-    for word in words:
-        nearness = np.where(taken, places @ (vectors.of([word])[0] - centre), -np.inf)
-        sureness = counts[word] / (counts[word] + _HALF_SURE)
-        rows.append(sureness * traits.setting_apart(np.argsort(-nearness, kind="stable")[: len(company[word])]))
-    learnt = [place for place, row in enumerate(rows) if row.nnz]
-    return Meanings([words[at] for at in learnt], vstack([rows[at] for at in learnt], "csr")) if learnt else None
+    met_numbers = np.array([items[mark] for mark in met], np.int32)
+    traits, takings = _Traits(index, met_numbers), _incidence([some[-2] for some in documents], met)
+    together = (_incidence([some[-1] for some in documents], words).T @ takings).tocsr()
+    times_taken, learnt = takings.sum(axis=0), {}
+    for row, word in enumerate(words):
+        times = together[[row]].toarray()[0]
+        nearness = np.where(times_taken > 0, places @ (vectors.of([word])[0] - centre), -np.inf)
+        near = np.argsort(-nearness, kind="stable")[: np.count_nonzero(times)]
+        weights = traits.setting_apart(near) * np.float32(counts[word] / (counts[word] + _HALF_SURE))
+        luck = bdtrc(times[near] - 1, counts[word], times_taken[near] / len(documents))
+        favourites = met_numbers[near[(times[near] >= _FEWEST_TIMES) & (luck < _CHANCE_OF_AN_ITEM)]]
+        if weights.nnz or len(favourites):
+            learnt[word] = weights, _row(np.ones(len(favourites), bool), favourites, len(index))
+    if not learnt:
+        return None
+    return Meanings(list(learnt), *(vstack(rows, "csr") for rows in zip(*learnt.values(), strict=True)))
 
 
 def _wishes_in(lexicon: Lexicon) -> Analyser:
@@ -104,13 +112,14 @@ def _can_mean(word: str, lexicon: Lexicon) -> bool:
     return word not in lexicon.concepts or lexicon.concepts[word].kind not in CONCRETE
 
 
-def _company(documents: list[list[Document]], words: list[str]) -> dict[str, set[str]]:
-    """The items that were taken in the dialogues that hold each word."""
-    company: dict[str, set[str]] = {word: set() for word in words}
-    for *_, outfit, whole in documents:
-        for word in company.keys() & whole:
-            company[word].update(outfit)
-    return company
+def _incidence(documents: list[Document], words: list[str]) -> csr_array:
+    columns = {word: column for column, word in enumerate(words)}
+    cells = [(row, columns[word]) for row, some in enumerate(documents) for word in columns.keys() & some]
+    return csr_array((np.ones(len(cells), np.int64), tuple(np.transpose(cells))), shape=(len(documents), len(words)))
+
+
+def _row(values: np.ndarray, columns: np.ndarray, width: int) -> csr_array:
+    return csr_array((values, (np.zeros(len(columns), np.int32), columns)), shape=(1, width))
 
 
 class _Traits:
@@ -124,7 +133,7 @@ class _Traits:
     def setting_apart(self, near: np.ndarray) -> csr_array:
         """Weights by which these items score 1 more, on average, than the others that were taken or refused."""
         counts = self._has[near].sum(axis=0)
-        columns = np.flatnonzero(counts >= 3)
+        columns = np.flatnonzero(counts >= _FEWEST_TIMES)
         others = self._has.shape[0] - len(near) + _CATALOG_PRIOR
         usual = (self._totals[columns] - counts[columns] + _CATALOG_PRIOR * self._usual[columns]) / others
         usual = np.maximum(usual, self._usual[columns])
@@ -132,4 +141,4 @@ class _Traits:
         best = np.argsort(luck, kind="stable")[: min(_TRAITS, np.count_nonzero(luck < _CHANCE))]
         excess = counts[columns[best]] / len(near) - usual[best]
         weights = (excess / max(float(excess @ excess), float(excess.max(initial=1e-9)))).astype(np.float32)
-        return csr_array((weights, (np.zeros(len(best), np.int32), columns[best])), shape=(1, len(counts)))
+        return _row(weights, columns[best], len(counts))
