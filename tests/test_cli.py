@@ -42,7 +42,7 @@ def test_help_loads_no_numerical_library():
 
 
 def test_the_demo_recommends_and_draws_outfits(tmp_path):
-    result = modiste("demo", cwd=tmp_path)
+    result = modiste("demo", "--no-serve", cwd=tmp_path)
     assert result.returncode == 0, result.stderr
     assert "shopper-0001" in result.stdout
     (picture,) = tmp_path.rglob("*.png")
@@ -52,5 +52,5 @@ def test_the_demo_recommends_and_draws_outfits(tmp_path):
 
 def test_the_demo_clears_no_folder_but_its_own(tmp_path):
     (tmp_path / "mine.txt").write_text("kept")
-    assert "already holds other files" in modiste("demo", tmp_path).stderr
+    assert "already holds other files" in modiste("demo", tmp_path, "--no-serve").stderr
     assert (tmp_path / "mine.txt").read_text() == "kept"

@@ -20,8 +20,12 @@ app = typer.Typer()
 
 
 @app.command()
-def demo(folder: Annotated[Path, typer.Argument(help="Where the demo shop goes.")] = Path("modiste-demo")) -> None:
-    """Generate a synthetic shop, train on it, and show recommendations and outfits. Nothing is downloaded."""
+def demo(
+    folder: Annotated[Path, typer.Argument(help="Where the demo shop goes.")] = Path("modiste-demo"),
+    serve: Annotated[bool, typer.Option(help="End by serving the shop and opening its studio in a browser.")] = True,
+    port: Annotated[int, typer.Option(min=0, max=65_535, help="The studio's port. 0 takes any that is free.")] = 0,
+) -> None:
+    """Generate a synthetic shop, train on it, show some outfits, and open the studio. Nothing is downloaded."""
     from modiste.demo import write_demo_files
 
     _empty(folder)
@@ -46,8 +50,15 @@ def demo(folder: Annotated[Path, typer.Argument(help="Where the demo shop goes."
         f"capsule {here} --user {shopper} --picture capsule.png",
         f"styles {here} --map styles.png",
         f"evaluate {here}",
+        f"serve {here} --open",
     ):
         say(f"  modiste {command}")
+    if serve:
+        from modiste import server
+
+        say("")
+        # A line of log for each request would scroll the sign-in link away.
+        server.serve(shop, server.ServerOptions.resolved(port=port, log_level="warning"), open_browser=True)
 
 
 def _empty(folder: Path) -> None:

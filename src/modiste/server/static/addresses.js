@@ -1,7 +1,12 @@
 // A page's address is in the fragment: #/outfits?text=wedding
 
 export function address(path, options = {}) {
-  const pairs = Object.entries(options).flatMap(([name, values]) => [values].flat().filter(Boolean).map((value) => [name, value]));
+  const pairs = Object.entries(options).flatMap(([name, values]) =>
+    [values]
+      .flat()
+      .filter(Boolean)
+      .map((value) => [name, value]),
+  );
   return `#/${path}${pairs.length ? "?" : ""}${new URLSearchParams(pairs)}`;
 }
 

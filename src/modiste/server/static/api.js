@@ -12,7 +12,8 @@ export class ApiError extends Error {
 const given = (options) => Object.entries(options).filter(([, value]) => value != null && value !== "");
 
 async function encoded(photo) {
-  if (photo.size > MAX_PHOTO_BYTES) throw new Error(`${photo.name} is over ${MAX_PHOTO_BYTES / 1e6} MB. Choose a smaller copy.`);
+  if (photo.size > MAX_PHOTO_BYTES)
+    throw new Error(`${photo.name} is over ${MAX_PHOTO_BYTES / 1e6} MB. Choose a smaller copy.`);
   return new Promise((resolve, reject) => {
     const reader = new FileReader();
     reader.onload = () => resolve(reader.result);
@@ -27,20 +28,31 @@ export function createApi(base, { onSignedOut } = {}) {
 
   async function send(method, path, init) {
     const response = await fetch(`${root}/v1/${path}`, { method, ...init }).catch(() => {
-      throw new ApiError({ code: "unreachable", detail: "The server does not answer. Check that modiste serve is running." });
+      throw new ApiError({
+        code: "unreachable",
+        detail: "The server does not answer. Check that modiste serve is running.",
+      });
     });
     if (response.ok) return response.status === 204 ? null : response.json();
     if (response.status === 401 && path !== "session") onSignedOut?.();
-    const fromAProxy = { status: response.status, detail: `The server answered with status ${response.status}. Try again.` };
+    const fromAProxy = {
+      status: response.status,
+      detail: `The server answered with status ${response.status}. Try again.`,
+    };
     throw new ApiError(await response.json().catch(() => fromAProxy));
   }
 
-  const get = (path) => (query = {}) => send("GET", given(query).length ? `${path}?${new URLSearchParams(given(query))}` : path);
-  const post = (path) => async ({ photo, ...body } = {}) =>
-    send("POST", path, {
-      headers: { "Content-Type": "application/json" },
-      body: JSON.stringify(Object.fromEntries(given({ ...body, photo: photo && (await encoded(photo)) }))),
-    });
+  const get =
+    (path) =>
+    (query = {}) =>
+      send("GET", given(query).length ? `${path}?${new URLSearchParams(given(query))}` : path);
+  const post =
+    (path) =>
+    async ({ photo, ...body } = {}) =>
+      send("POST", path, {
+        headers: { "Content-Type": "application/json" },
+        body: JSON.stringify(Object.fromEntries(given({ ...body, photo: photo && (await encoded(photo)) }))),
+      });
 
   return {
     session: get("session"),
@@ -49,7 +61,6 @@ export function createApi(base, { onSignedOut } = {}) {
 
     recommend: post("recommend"),
     similar: post("similar"),
-    browse: post("browse"),
     categories: get("categories"),
     item: (id) => send("GET", `items/${encodeURIComponent(id)}`),
     outfits: post("outfits"),

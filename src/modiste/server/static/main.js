@@ -25,7 +25,9 @@ async function start() {
   const token = takeToken();
   try {
     // A link that was used before does no harm in a browser that is still signed in.
-    await (token ? api.signIn({ token }).catch((error) => api.session().catch(() => Promise.reject(error))) : api.session());
+    await (token
+      ? api.signIn({ token }).catch((error) => api.session().catch(() => Promise.reject(error)))
+      : api.session());
     enter();
   } catch (error) {
     if (error.status === 401) askForKey(token && error);
@@ -54,9 +56,18 @@ async function signOut() {
   askForKey();
 }
 
-who.addEventListener("click", () => chooseShopper(api, { choose: (user) => { become(user); enter(); }, signOut }));
+who.addEventListener("click", () =>
+  chooseShopper(api, {
+    choose: (user) => {
+      become(user);
+      enter();
+    },
+    signOut,
+  }),
+);
 document.querySelector(".skip").addEventListener("click", () => main.focus());
 addEventListener("hashchange", () => {
+  document.querySelector("dialog")?.close();
   if (location.hash.startsWith("#token=")) start();
   else if (!who.hidden) router.show({ focus: true });
 });

@@ -33,6 +33,7 @@ export class Router {
   forget() {
     this.#kept.clear();
     this.#entry = undefined;
+    this.#main.ariaBusy = null;
   }
 
   async show({ focus = false } = {}) {
@@ -61,11 +62,18 @@ export class Router {
   }
 
   async #make(path, query) {
-    if (!PAGES.has(path)) return bare("Not found", empty("There is no such page", null, h("a.button", { href: address("shop") }, "Go to the shop")));
+    if (!PAGES.has(path))
+      return bare(
+        "Not found",
+        empty("There is no such page", null, h("a.button", { href: address("shop") }, "Go to the shop")),
+      );
     try {
       return await (await PAGES.get(path)()).default(this.#api, query, path);
     } catch (error) {
-      return bare("Error", failure(error, () => location.reload()));
+      return bare(
+        "Error",
+        failure(error, () => location.reload()),
+      );
     }
   }
 }

@@ -1,7 +1,8 @@
 import { h } from "./dom.js";
 import { icon } from "./icons.js";
 
-export const button = (label, onclick, attributes) => h("button.button", { type: "button", onclick, ...attributes }, label);
+export const button = (label, onclick, attributes) =>
+  h("button.button", { type: "button", onclick, ...attributes }, label);
 
 export const iconButton = (name, label, onclick, attributes) =>
   h("button.icon-button", { type: "button", title: label, "aria-label": label, onclick, ...attributes }, icon(name));
@@ -14,7 +15,11 @@ export const field = (label, control, { wide = false } = {}) =>
 
 /** `choices` are [value, label] pairs. */
 export const select = (choices, chosen, attributes) =>
-  h("select", attributes, choices.map(([value, label]) => h("option", { value, selected: value === chosen }, label)));
+  h(
+    "select",
+    attributes,
+    choices.map(([value, label]) => h("option", { value, selected: value === chosen }, label)),
+  );
 
 /** A form whose `submit` gets the fields that are filled in. */
 export function form(selector, submit, ...children) {

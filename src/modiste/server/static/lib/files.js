@@ -28,5 +28,10 @@ export function acceptFiles(element, take) {
 
 export function preview(photo) {
   const src = URL.createObjectURL(photo);
-  return h("img", { src, alt: "Your photo", onload: () => URL.revokeObjectURL(src), onerror: ({ target }) => target.remove() });
+  return h("img", {
+    src,
+    alt: "Your photo",
+    onload: () => URL.revokeObjectURL(src),
+    onerror: ({ target }) => target.remove(),
+  });
 }

@@ -13,4 +13,5 @@ const OUTLINES = {
   upload: "M12 15V4M7.5 8.5 12 4l4.5 4.5M4 15v5h16v-5",
 };
 
-export const icon = (name) => svg("svg.icon", { viewBox: "0 0 24 24", "aria-hidden": true }, svg("path", { d: OUTLINES[name] }));
+export const icon = (name) =>
+  svg("svg.icon", { viewBox: "0 0 24 24", "aria-hidden": true }, svg("path", { d: OUTLINES[name] }));

@@ -1,13 +1,23 @@
 // Empty, loading and failed.
 
+import { address } from "../addresses.js";
 import { button } from "./controls.js";
 import { fill, h } from "./dom.js";
 import { icon } from "./icons.js";
 
-const TITLES = { "not-ready": "Not ready yet", "needs-admin": "This needs an admin key", "unknown-item": "There is no such item" };
+const TITLES = {
+  "not-ready": "Not ready yet",
+  "needs-admin": "This needs an admin key",
+  "unknown-item": "There is no such item",
+};
 const newest = new WeakMap();
 
-export const skeletons = (selector, count) => h(selector, {}, Array.from({ length: count }, () => h("div.skeleton")));
+export const skeletons = (selector, count) =>
+  h(
+    selector,
+    {},
+    Array.from({ length: count }, () => h("div.skeleton")),
+  );
 export const waiting = (text = "Loading") => h("p.waiting", {}, text);
 export const note = (text) => text && h("p.note", {}, text);
 export const problem = (error) => h("p.problem", { role: "alert" }, error.message);
@@ -16,7 +26,11 @@ export const empty = (title, text, ...actions) =>
   h("div.state", {}, icon("hanger"), h("p.title", {}, title), text && h("p", {}, text), actions);
 
 export function failure(error, retry) {
-  const state = empty(TITLES[error.code] ?? "That did not work", error.message, button("Try again", retry));
+  const cure =
+    error.code === "not-ready"
+      ? h("a.button", { href: address("office") }, "Open the back office")
+      : button("Try again", retry);
+  const state = empty(TITLES[error.code] ?? "That did not work", error.message, cure);
   state.role = "alert";
   return state;
 }

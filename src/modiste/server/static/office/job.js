@@ -10,8 +10,12 @@ const POLL_MILLISECONDS = 500;
 /** `start` and `ask` are calls of the API. `draw` shows a job, and `ended` is called when one stops running. */
 export function jobPanel({ label, fields, start, ask, draw, ended }) {
   const go = h("button.button.solid", {}, label);
-  const step = h("span", { role: "status" }), share = h("span.faint"), bar = h("progress", { "aria-label": "Progress" });
-  const progress = h("div", { hidden: true }, h("p", {}, step, share), bar), trouble = h("div"), outcome = h("div");
+  const step = h("span", { role: "status" }),
+    share = h("span.faint"),
+    bar = h("progress", { "aria-label": "Progress" });
+  const progress = h("div", { hidden: true }, h("p", {}, step, share), bar),
+    trouble = h("div"),
+    outcome = h("div");
   let running = false;
 
   function show(job) {

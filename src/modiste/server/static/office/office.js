@@ -19,5 +19,11 @@ const TABS = {
 
 export default function officePage(api, query, path) {
   const links = Object.entries(TABS).map(([to, [label]]) => [address(to), label]);
-  return h("div.page.office", {}, opening("Back office"), tabs("Back office", links, address(path)), TABS[path][1](api));
+  return h(
+    "div.page.office",
+    {},
+    opening("Back office"),
+    tabs("Back office", links, address(path)),
+    TABS[path][1](api),
+  );
 }

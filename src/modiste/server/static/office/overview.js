@@ -13,18 +13,36 @@ export const overviewTab = (api) => loaded(async () => overview(api, await api.s
 function overview(api, status) {
   const { model } = status;
   if (!status.items && !status.events) {
-    return empty("The shop is empty", "Begin with its catalog, photos and orders.", h("a.button.solid", { href: address("office/import") }, "Import files"));
+    return empty(
+      "The shop is empty",
+      "Begin with its catalog, photos and orders.",
+      h("a.button.solid", { href: address("office/import") }, "Import files"),
+    );
   }
   return [
     figures({
-      Items: count(status.items), "On sale": count(status.available), Photos: count(status.photos),
-      Shoppers: count(status.shoppers), Events: count(status.events), Outfits: count(status.outfits),
+      Items: count(status.items),
+      "On sale": count(status.available),
+      Photos: count(status.photos),
+      Shoppers: count(status.shoppers),
+      Events: count(status.events),
+      Outfits: count(status.outfits),
     }),
-    section(model ? `Model ${model.version} is serving` : "No model yet",
+    section(
+      model ? `Model ${model.version} is serving` : "No model yet",
       h("a.link", { href: address("office/training") }, "Training and models"),
       model && h("p.note", {}, `${model.report.model}, trained ${when(model.trained_at)}`),
-      notes(status.advice)),
-    model && section("What a new visitor sees first", null,
-      h("div.rail", {}, new Picks(api, { link: itemAddress }).show(() => api.recommend({ k: 6 })))),
+      notes(status.advice),
+    ),
+    model &&
+      section(
+        "What a new visitor sees first",
+        null,
+        h(
+          "div.rail",
+          {},
+          new Picks(api, { link: itemAddress }).show(() => api.recommend({ k: 6 })),
+        ),
+      ),
   ];
 }

@@ -19,20 +19,47 @@ export function slotsTab(api) {
 
   function show({ search, which }) {
     const doubtful = which === "doubtful";
-    const ask = (cursor) => api.slots({ search, doubtful: doubtful || null, slot: doubtful ? null : which, k: PAGE_SIZE, cursor });
-    load(list, async () => {
-      const first = await ask();
-      if (first.total) return [note(counted(first.total, "item")), pagedCards(first, ask, (row) => slotCard(api, row))];
-      return empty(doubtful ? "No slot is in doubt" : "No item matches", null, doubtful && button("Show every item", everything));
-    }, skeletons("div.cards", 6));
+    const ask = (cursor) =>
+      api.slots({ search, doubtful: doubtful || null, slot: doubtful ? null : which, k: PAGE_SIZE, cursor });
+    load(
+      list,
+      async () => {
+        const first = await ask();
+        if (first.total)
+          return [note(counted(first.total, "item")), pagedCards(first, ask, (row) => slotCard(api, row))];
+        return empty(
+          doubtful ? "No slot is in doubt" : "No item matches",
+          null,
+          doubtful && button("Show every item", everything),
+        );
+      },
+      skeletons("div.cards", 6),
+    );
   }
 
-  const which = select([["doubtful", "Doubtful"], ["", "Every item"], ...SLOTS], "doubtful", { name: "which", onchange: () => filters.requestSubmit() });
-  const everything = () => { which.value = ""; filters.requestSubmit(); };
-  const filters = form("form.controls", show,
-    field("Title or id", h("input", { type: "search", name: "search", maxlength: 500 }), { wide: true }), field("Show", which), h("button.button", {}, "Find"));
+  const which = select([["doubtful", "Doubtful"], ["", "Every item"], ...SLOTS], "doubtful", {
+    name: "which",
+    onchange: () => filters.requestSubmit(),
+  });
+  const everything = () => {
+    which.value = "";
+    filters.requestSubmit();
+  };
+  const filters = form(
+    "form.controls",
+    show,
+    field("Title or id", h("input", { type: "search", name: "search", maxlength: 500 }), { wide: true }),
+    field("Show", which),
+    h("button.button", {}, "Find"),
+  );
   show({ which: "doubtful" });
-  return h("div.stack.slots", {}, h("p.faint", {}, "A slot is where an item is worn. A correction holds from the next outfit on."), filters, list);
+  return h(
+    "div.stack.slots",
+    {},
+    h("p.faint", {}, "A slot is where an item is worn. A correction holds from the next outfit on."),
+    filters,
+    list,
+  );
 }
 
 function slotCard(api, row) {
@@ -55,5 +82,9 @@ function slotCard(api, row) {
     return element;
   }
 
-  return card(api, { ...row, name }, { href: itemAddress(row), caption: row.category, extra: [control("slot", SLOTS), control("audience", AUDIENCES)] });
+  return card(
+    api,
+    { ...row, name },
+    { href: itemAddress(row), caption: row.category, extra: [control("slot", SLOTS), control("audience", AUDIENCES)] },
+  );
 }

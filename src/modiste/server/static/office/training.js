@@ -11,38 +11,68 @@ import { notes, table } from "./tables.js";
 
 const MODELS = ["ensemble", "context", "fossil", "fpmc", "vbpr", "bpr-mf", "cigar", "popular"];
 
-export const modelField = (name, usual) => field("Model", select([["", usual], ...MODELS.map((model) => [model, model])], "", { name }), { wide: true });
+export const modelField = (name, usual) =>
+  field("Model", select([["", usual], ...MODELS.map((model) => [model, model])], "", { name }), { wide: true });
 
 export function trainingTab(api) {
-  const stored = h("div"), serving = h("div");
+  const stored = h("div"),
+    serving = h("div");
 
   async function models() {
     const { models } = await api.models();
     const report = models.find((model) => model.serving)?.report;
-    load(serving, () => report && section("The model that serves", null, h("div.halves", {}, curveChart([[report.model, report.validation_auc]]), notes(summary(report)))));
+    load(
+      serving,
+      () =>
+        report &&
+        section(
+          "The model that serves",
+          null,
+          h("div.halves", {}, curveChart([[report.model, report.validation_auc]]), notes(summary(report))),
+        ),
+    );
     if (!models.length) return h("p.faint", {}, "There is no model yet.");
     return table("Models", ["Version", "Trained", "Model", "Items", "Events", "Outfits", "State"], models.map(row));
   }
 
   const row = ({ version, trained_at, serving, report }) => [
-    version, when(trained_at), report.model, count(report.items), count(report.events), count(report.outfits),
-    serving ? h("span.badge", {}, "Serving") : h("button.link", { type: "button", onclick: () => rollBack(version) }, `Switch to ${version}`),
+    version,
+    when(trained_at),
+    report.model,
+    count(report.items),
+    count(report.events),
+    count(report.outfits),
+    serving
+      ? h("span.badge", {}, "Serving")
+      : h("button.link", { type: "button", onclick: () => rollBack(version) }, `Switch to ${version}`),
   ];
 
   async function rollBack(version) {
-    await api.rollBack({ version }).then(() => toast(`Model ${version} is serving.`), (error) => toast(error.message));
+    await api.rollBack({ version }).then(
+      () => toast(`Model ${version} is serving.`),
+      (error) => toast(error.message),
+    );
     refresh();
   }
 
   const refresh = () => load(stored, models, waiting());
   refresh();
   return [
-    h("p.note", {}, "Training runs beside the shop, which goes on answering. The new model takes over when it is ready."),
+    h(
+      "p.note",
+      {},
+      "Training runs beside the shop, which goes on answering. The new model takes over when it is ready.",
+    ),
     jobPanel({
-      label: "Train", fields: modelField("model", "The shop's own setting"), start: api.train, ask: api.training, ended: refresh,
+      label: "Train",
+      fields: modelField("model", "The shop's own setting"),
+      start: api.train,
+      ask: api.training,
+      ended: refresh,
       draw: (job) => job.state === "running" && curveChart([["This training", job.curve]]),
     }),
-    section("Models", null, stored), serving,
+    section("Models", null, stored),
+    serving,
   ];
 }
 

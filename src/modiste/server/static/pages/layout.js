@@ -13,8 +13,13 @@ export const section = (title, beside, ...content) =>
 
 /** `links` are [address, label] pairs. */
 export const tabs = (label, links, current) =>
-  h("nav.tabs", { "aria-label": label },
-    links.map(([href, text]) => h("a", { href, "aria-current": href === current ? "page" : null, "data-key": href }, text)));
+  h(
+    "nav.tabs",
+    { "aria-label": label },
+    links.map(([href, text]) =>
+      h("a", { href, "aria-current": href === current ? "page" : null, "data-key": href }, text),
+    ),
+  );
 
 export function toast(text) {
   const element = fill(document.querySelector(".toast"), text);

@@ -8,7 +8,8 @@ const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
 function spreader(values, last) {
   const sorted = values.toSorted((a, b) => a - b);
   const range = sorted.at(-1) - sorted[0] || 1;
-  return (value) => (last * ((value - sorted[0]) / range + sorted.findIndex((other) => other >= value) / sorted.length)) / 2;
+  return (value) =>
+    (last * ((value - sorted[0]) / range + sorted.findIndex((other) => other >= value) / sorted.length)) / 2;
 }
 
 /**
@@ -16,8 +17,14 @@ function spreader(values, last) {
  * points. Labels take their places first, and the styles then take turns, so each gathers round its name.
  */
 export function settle(groups, columns, rows) {
-  const across = spreader(groups.flat().map(([x]) => x), columns - 1);
-  const down = spreader(groups.flat().map(([, y]) => y), rows - 1);
+  const across = spreader(
+    groups.flat().map(([x]) => x),
+    columns - 1,
+  );
+  const down = spreader(
+    groups.flat().map(([, y]) => y),
+    rows - 1,
+  );
   const free = new Set(Array.from({ length: columns * rows }, (_, cell) => cell));
   const at = (cell) => ({ column: cell % columns, row: Math.floor(cell / columns) });
 

@@ -33,11 +33,22 @@ class Board {
     this.#api = api;
     this.#brief = briefFrom(query);
     this.#locked = query.getAll("lock");
-    const form = briefForm(this.#brief, (brief) => { this.#brief = brief; this.#restyle(); });
+    const form = briefForm(this.#brief, (brief) => {
+      this.#brief = brief;
+      this.#restyle();
+    });
     form.append(this.#locks);
-    this.page = h("div.page", {},
-      opening("Outfit board", "Lock what you like and swap the rest. What you save or reject teaches the next model.", this.#tally),
-      form, this.#looks);
+    this.page = h(
+      "div.page",
+      {},
+      opening(
+        "Outfit board",
+        "Lock what you like and swap the rest. What you save or reject teaches the next model.",
+        this.#tally,
+      ),
+      form,
+      this.#looks,
+    );
     this.#restyle();
   }
 
@@ -73,13 +84,27 @@ class Board {
   }
 
   async #deal(staying) {
-    await load(this.#looks, async () => {
-      const answer = await this.#fresh(staying ? LOOKS - 1 : LOOKS);
-      const outfits = staying ? answer.outfits.toSpliced(staying.place, 0, staying.outfit) : answer.outfits;
-      if (!outfits.length) return empty("No outfit fits", answer.note);
-      const looks = outfits.map((outfit, place) => this.#hang(new Look(this.#api, { link: itemAddress }), outfit, place));
-      return [note(answer.note), h("div.looks", {}, looks), h("div.more", {}, button("Show me others", () => this.#others(), { "data-key": "others" }))];
-    }, skeletons("div.looks", LOOKS));
+    await load(
+      this.#looks,
+      async () => {
+        const answer = await this.#fresh(staying ? LOOKS - 1 : LOOKS);
+        const outfits = staying ? answer.outfits.toSpliced(staying.place, 0, staying.outfit) : answer.outfits;
+        if (!outfits.length) return empty("No outfit fits", answer.note);
+        const looks = outfits.map((outfit, place) =>
+          this.#hang(new Look(this.#api, { link: itemAddress }), outfit, place),
+        );
+        return [
+          note(answer.note),
+          h("div.looks", {}, looks),
+          h(
+            "div.more",
+            {},
+            button("Show me others", () => this.#others(), { "data-key": "others" }),
+          ),
+        ];
+      },
+      skeletons("div.looks", LOOKS),
+    );
     const chips = this.#locked.map((id) => removableChip(this.#names.get(id) ?? id, () => this.#toggle(id)));
     fill(this.#locks, chips.length > 0 && h("span.eyebrow", {}, "Locked"), chips);
   }
@@ -96,12 +121,21 @@ class Board {
       const locked = this.#locked.includes(item.item_id);
       const swap = () => this.#busy(look, () => this.#swap(look, outfit, place, item, swapped));
       return [
-        iconButton("lock", `Lock ${nameOf(item)}`, () => this.#toggle(item.item_id, { outfit, place }), { "aria-pressed": locked, ...key(`lock ${item.item_id}`) }),
+        iconButton("lock", `Lock ${nameOf(item)}`, () => this.#toggle(item.item_id, { outfit, place }), {
+          "aria-pressed": locked,
+          ...key(`lock ${item.item_id}`),
+        }),
         iconButton("swap", `Swap ${nameOf(item)}`, swap, { disabled: locked, ...key(`swap ${item.slot}`) }),
       ];
     };
-    const verdict = (label, good) => button(label, () => this.#busy(look, () => this.#judge(look, outfit, place, good)), key(label));
-    return look.show(outfit, { title: `Look ${place + 1}`, locked: this.#locked, controls, actions: [verdict("Save", true), verdict("Reject", false)] });
+    const verdict = (label, good) =>
+      button(label, () => this.#busy(look, () => this.#judge(look, outfit, place, good)), key(label));
+    return look.show(outfit, {
+      title: `Look ${place + 1}`,
+      locked: this.#locked,
+      controls,
+      actions: [verdict("Save", true), verdict("Reject", false)],
+    });
   }
 
   #toggle(id, staying) {
@@ -110,7 +144,12 @@ class Board {
   }
 
   async #swap(look, outfit, place, item, swapped) {
-    const answer = await this.#api.swap({ ...this.#options(swapped), items: idsOf(outfit.items), item: item.item_id, k: 1 });
+    const answer = await this.#api.swap({
+      ...this.#options(swapped),
+      items: idsOf(outfit.items),
+      item: item.item_id,
+      k: 1,
+    });
     if (!answer.outfits.length) return toast(answer.note);
     this.#pass(answer.outfits[0]);
     this.#hang(look, answer.outfits[0], place, [...swapped, item.item_id]);

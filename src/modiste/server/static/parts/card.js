@@ -13,10 +13,16 @@ export function photoOf(api, item, { size = 480, alt = "" } = {}) {
 }
 
 export function card(api, item, { href, caption, extra }) {
-  return h("li.card", {},
-    h("a", { href },
+  return h(
+    "li.card",
+    {},
+    h(
+      "a",
+      { href },
       photoOf(api, item),
       h("span.line", {}, h("span.name", {}, nameOf(item)), h("span.price", {}, priceOf(item))),
-      caption && h("span.why", {}, capital(caption))),
-    extra);
+      caption && h("span.why", {}, capital(caption)),
+    ),
+    extra,
+  );
 }

@@ -1,6 +1,7 @@
 import { removableChip } from "../lib/controls.js";
 import { fill, h } from "../lib/dom.js";
 import { acceptFiles, preview } from "../lib/files.js";
+import { icon } from "../lib/icons.js";
 import { failure, problem, waiting } from "../lib/states.js";
 import { Composer } from "./composer.js";
 import { Look } from "./look.js";
@@ -20,8 +21,8 @@ function outfitOf(ids, products) {
 export class Chat extends HTMLElement {
   #api;
   #link;
-  #actions;
   #id;
+  #openers;
   #waiting = false;
   #thread = h("div.thread", { role: "log", "aria-label": "Conversation" });
   #brief = h("div.chips", { role: "group", "aria-label": "Your brief" });
@@ -29,12 +30,23 @@ export class Chat extends HTMLElement {
   #trouble = h("div");
   #composer = new Composer((message) => this.#send(message));
 
-  /** `actions` gives the buttons that go under an outfit. */
-  constructor(api, { link, actions } = {}) {
+  /** `openers` are first messages to choose from. */
+  constructor(api, { link, openers = [] } = {}) {
     super();
     this.#api = api;
     this.#link = link;
-    this.#actions = actions;
+    this.#openers = h(
+      "div.openers",
+      {},
+      openers.map((text) =>
+        h(
+          "button",
+          { type: "button", lang: languageOf(text), onclick: () => this.#send({ text }) },
+          text,
+          icon("send"),
+        ),
+      ),
+    );
     acceptFiles(this, ([photo]) => this.#composer.attach(photo));
   }
 
@@ -42,23 +54,36 @@ export class Chat extends HTMLElement {
   async open({ user, id, suggestions = [] }) {
     fill(this, fill(this.#thread, thinking()));
     try {
-      const stored = id && (await this.#api.conversation(id).catch((error) => (error.status === 404 ? null : Promise.reject(error))));
+      const stored =
+        id &&
+        (await this.#api.conversation(id).catch((error) => (error.status === 404 ? null : Promise.reject(error))));
       this.#id = (stored || (await this.#api.startConversation({ user }))).id;
       const greeting = !stored && (await this.#api.say(this.#id, {}));
-      const turns = stored ? stored.turns.map((turn) => ({ ...turn, outfits: turn.outfits.map((ids) => outfitOf(ids, stored.items)) })) : [greeting];
-      fill(this.#thread, turns.map((turn) => (turn.speaker === "shopper" ? this.#asked(turn) : this.#replied(turn))));
+      const turns = stored
+        ? stored.turns.map((turn) => ({ ...turn, outfits: turn.outfits.map((ids) => outfitOf(ids, stored.items)) }))
+        : [greeting];
+      fill(
+        this.#thread,
+        turns.map((turn) => (turn.speaker === "shopper" ? this.#asked(turn) : this.#replied(turn))),
+      );
       this.append(h("div.composer", {}, this.#brief, this.#suggestions, this.#trouble, this.#composer.elements));
       this.#offer(greeting || { ...stored, suggestions });
       if (turns.length > 1) this.#thread.lastChild.scrollIntoView();
+      else this.#thread.append(this.#openers);
     } catch (error) {
-      fill(this, failure(error, () => this.open({ user, id, suggestions })));
+      fill(
+        this,
+        failure(error, () => this.open({ user, id, suggestions })),
+      );
     }
   }
 
   #send(message) {
     if (this.#waiting) return false;
     this.#waiting = true;
-    this.#exchange(message).finally(() => { this.#waiting = false; });
+    this.#exchange(message).finally(() => {
+      this.#waiting = false;
+    });
     return true;
   }
 
@@ -66,6 +91,8 @@ export class Chat extends HTMLElement {
     const asked = (message.text || message.photo) && this.#thread.appendChild(this.#asked(message));
     const pending = this.#thread.appendChild(thinking());
     fill(this.#trouble);
+    if (this.#openers.matches(":focus-within")) this.#composer.focus();
+    this.#openers.remove();
     pending.scrollIntoView({ block: "center" });
     try {
       const reply = await this.#api.say(this.#id, message);
@@ -86,14 +113,33 @@ export class Chat extends HTMLElement {
   }
 
   #replied({ text, outfits }) {
-    const look = (outfit, place) => new Look(this.#api, { link: this.#link }).show(outfit, { title: `Look ${place + 1}`, actions: this.#actions?.(outfit) });
-    return h("div.turn.stylist", {}, h("span.unseen", {}, "Stylist:"), words(text), outfits.length > 0 && h("div.looks", {}, outfits.map(look)));
+    const look = (outfit, place) =>
+      new Look(this.#api, { link: this.#link }).show(outfit, { title: `Look ${place + 1}` });
+    return h(
+      "div.turn.stylist",
+      {},
+      h("span.unseen", {}, "Stylist:"),
+      words(text),
+      outfits.length > 0 && h("div.looks", {}, outfits.map(look)),
+    );
   }
 
   #offer({ brief, suggestions }) {
-    fill(this.#brief, h("span.eyebrow", {}, "Brief"), brief.chips.map(({ key, label }) => removableChip(label, () => this.#send({ drop: [key] }))));
-    fill(this.#suggestions, suggestions.map((text, place) =>
-      h("button.chip", { type: "button", lang: languageOf(text), "data-key": place, onclick: () => this.#send({ text }) }, text)));
+    fill(
+      this.#brief,
+      h("span.eyebrow", {}, "Brief"),
+      brief.chips.map(({ key, label }) => removableChip(label, () => this.#send({ drop: [key] }))),
+    );
+    fill(
+      this.#suggestions,
+      suggestions.map((text, place) =>
+        h(
+          "button.chip",
+          { type: "button", lang: languageOf(text), "data-key": place, onclick: () => this.#send({ text }) },
+          text,
+        ),
+      ),
+    );
     this.dispatchEvent(new CustomEvent("conversation", { detail: { id: this.#id, suggestions } }));
   }
 }

@@ -10,7 +10,14 @@ const KEY_OF_AN_INPUT_METHOD = 229;
 export class Composer {
   #photo;
   #attached = h("div.chips");
-  #words = h("textarea", { rows: 1, maxlength: 2000, enterkeyhint: "send", placeholder: "Tell the stylist what you need", "aria-label": "Message", onkeydown: (event) => this.#key(event) });
+  #words = h("textarea", {
+    rows: 1,
+    maxlength: 2000,
+    enterkeyhint: "send",
+    placeholder: "Tell the stylist what you need",
+    "aria-label": "Message",
+    onkeydown: (event) => this.#key(event),
+  });
 
   /** `send` is given the message, and returns whether it took it. */
   constructor(send) {
@@ -20,15 +27,23 @@ export class Composer {
     };
     this.elements = [
       this.#attached,
-      form("form", submit, this.#words,
+      form(
+        "form",
+        submit,
+        this.#words,
         iconButton("camera", "Add a photo", () => choosePhoto((photo) => this.attach(photo))),
-        h("button.icon-button.solid", { "aria-label": "Send" }, icon("send"))),
+        h("button.icon-button.solid", { "aria-label": "Send" }, icon("send")),
+      ),
     ];
   }
 
   attach(photo) {
     this.#photo = photo;
     fill(this.#attached, photo && removableChip(photo.name, () => this.attach(undefined)));
+    this.focus();
+  }
+
+  focus() {
     this.#words.focus({ preventScroll: true });
   }
 
@@ -44,7 +59,8 @@ export class Composer {
 
   /** In Korean, Enter first ends the syllable being composed. Safari says so only by the key's code. */
   #key(event) {
-    if (event.key !== "Enter" || event.shiftKey || event.isComposing || event.keyCode === KEY_OF_AN_INPUT_METHOD) return;
+    if (event.key !== "Enter" || event.shiftKey || event.isComposing || event.keyCode === KEY_OF_AN_INPUT_METHOD)
+      return;
     event.preventDefault();
     this.#words.form.requestSubmit();
   }

@@ -27,31 +27,56 @@ export class Look extends HTMLElement {
       .filter(([, items]) => items.length);
     this.role = "group";
     this.ariaLabel = title;
-    return fill(this,
+    return fill(
+      this,
       // The list below holds the same links, so the board is for the eye and the pointer alone.
-      h("div.board", { "aria-hidden": true },
-        h("div.figure", {}, columns.map(([name, items]) => h(`div.column.${name}`, {}, items.map((item) => pieces.get(item)))))),
+      h(
+        "div.board",
+        { "aria-hidden": true },
+        h(
+          "div.figure",
+          {},
+          columns.map(([name, items]) =>
+            h(
+              `div.column.${name}`,
+              {},
+              items.map((item) => pieces.get(item)),
+            ),
+          ),
+        ),
+      ),
       h("header", {}, h("span", {}, title), h("span.total", {}, money(outfit.price, outfit.items[0].item.currency))),
       h("p.reason", {}, capital(outfit.reason ?? "")),
-      h("ul.pieces", {}, outfit.items.map((item) => this.#row(item, pieces.get(item), controls))),
-      actions && h("div.actions", {}, actions));
+      h(
+        "ul.pieces",
+        {},
+        outfit.items.map((item) => this.#row(item, pieces.get(item), controls)),
+      ),
+      actions && h("div.actions", {}, actions),
+    );
   }
 
   #piece(item, locked) {
     const src = this.#api.cutOutAddress(item);
     const label = h("span.label", {}, nameOf(item));
-    return h("a.piece", { href: this.#link(item), tabindex: -1, title: nameOf(item), "data-slot": item.slot },
+    return h(
+      "a.piece",
+      { href: this.#link(item), tabindex: -1, title: nameOf(item), "data-slot": item.slot },
       src ? h("img", { loading: "lazy", src, alt: "", onerror: ({ target }) => target.replaceWith(label) }) : label,
-      locked && icon("lock"));
+      locked && icon("lock"),
+    );
   }
 
   #row(item, piece, controls) {
     const point = () => piece.classList.add("pointed");
     const leave = () => piece.classList.remove("pointed");
-    return h("li", { onmouseenter: point, onfocusin: point, onmouseleave: leave, onfocusout: leave },
+    return h(
+      "li",
+      { onmouseenter: point, onfocusin: point, onmouseleave: leave, onfocusout: leave },
       h("a", { href: this.#link(item) }, nameOf(item)),
       h("span.price", {}, priceOf(item)),
-      controls?.(item));
+      controls?.(item),
+    );
   }
 }
 

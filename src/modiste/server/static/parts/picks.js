@@ -38,11 +38,15 @@ export class Picks extends HTMLElement {
   show(ask) {
     const { api, link, extra, paged, placeholders } = this.#options;
     const cardOf = (pick) => card(api, pick, { href: link(pick), caption: pick.reason, extra: extra?.(pick) });
-    load(this, async () => {
-      const answer = await ask();
-      if (!answer.items.length) return empty("Nothing to show", answer.note);
-      return [note(answer.note), pagedCards(paged ? answer : { items: answer.items }, ask, cardOf)];
-    }, skeletons("div.cards", placeholders));
+    load(
+      this,
+      async () => {
+        const answer = await ask();
+        if (!answer.items.length) return empty("Nothing to show", answer.note);
+        return [note(answer.note), pagedCards(paged ? answer : { items: answer.items }, ask, cardOf)];
+      },
+      skeletons("div.cards", placeholders),
+    );
     return this;
   }
 }
