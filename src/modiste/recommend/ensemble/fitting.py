@@ -23,7 +23,7 @@ from modiste.recommend.factors.trainer import Loss, Trainer
 
 MOST_EPOCHS = 20  # a source gains little after these that the other signals do not bring
 MOST_FOLDS = 5
-ENOUGH_ANSWERS = 20_000  # no further fold is made after these
+ENOUGH_ANSWERS = 50_000  # no further fold is made after these
 MOST_QUESTIONS = 70_000
 MOST_SCORES = 4_000_000_000  # questions times items, which bounds the work on a large catalog
 BLEND_ANSWERS = 16_000

@@ -12,7 +12,7 @@ from modiste.recommend.ensemble.blend import Blend
 from modiste.recommend.ensemble.sources import Sources
 from modiste.recommend.reranking import lifted
 
-CANDIDATES = 100
+CANDIDATES = 150
 
 
 @dataclass(frozen=True)

@@ -10,6 +10,7 @@ from scipy.sparse import csr_array
 
 from modiste.content import Content, Floats, Mask, Numbers
 from modiste.recommend.base import Job, Query
+from modiste.recommend.ensemble.company import company_features
 from modiste.recommend.ensemble.demand import ERA, LATENESS, TOTAL, TREND, Demand
 from modiste.recommend.ensemble.history import History
 from modiste.recommend.ensemble.pairs import pair_features
@@ -17,9 +18,10 @@ from modiste.recommend.ensemble.walks import HOPS, Peers, edge_weights, follow_p
 from modiste.recommend.factors.model import FactorModel
 from modiste.recommend.graph import Graph, item_graph
 from modiste.recommend.popular import TREND_HALF_LIFE, popularity
-from modiste.recommend.vectors import Sparse, sparse_parts
+from modiste.recommend.vectors import Sparse, padded, sparse_parts
 
 FADE = 0.7
+WALK_STARTS = 40  # the latest items of a history
 MOST_EDGES = 200
 _SPREAD_PRIOR = (0.3, 0.15, 0.3, 0.1, 1.5)
 _SPREAD_SCALES = np.array([100, 300, 1000, 100], np.float32)[:, None]  # where each walk's logarithm sets in
@@ -37,6 +39,7 @@ class Sources:
     factors: tuple[FactorModel, ...]
     graph: Graph
     edge_weights: Floats
+    company: Floats
     peers: Peers
     demand: Demand
     trend: Floats
@@ -46,22 +49,27 @@ class Sources:
     def of(cls, job: Job, factors: tuple[FactorModel, ...]) -> Self:
         liked, count = job.trails.liked(), job.item_count
         graph = item_graph(liked, count, fade=FADE, most=MOST_EDGES)
-        weights = edge_weights(graph, popularity(liked, count))
-        demand = Demand.of(job.trails, job.content)
+        counts = popularity(liked, count)
         return cls(
             job.content,
             factors,
             graph,
-            weights,
+            edge_weights(graph, counts),
+            company_features(graph, job.content, counts),
             Peers.of(liked, count),
-            demand,
+            Demand.of(job.trails, job.content),
             popularity(liked, count, TREND_HALF_LIFE),
             job.trails.last_day,
         )
 
     def with_items(self, content: Content, changed: Numbers) -> Self:
-        factors = tuple(model.with_items(content, changed) for model in self.factors)
-        return replace(self, content=content, factors=factors, demand=self.demand.with_items(content, changed))
+        return replace(
+            self,
+            content=content,
+            factors=tuple(model.with_items(content, changed) for model in self.factors),
+            company=padded(self.company, len(content)),
+            demand=self.demand.with_items(content, changed),
+        )
 
     @cached_property
     def met(self) -> Mask:
@@ -74,7 +82,9 @@ class Sources:
     @cached_property
     def standing(self) -> Floats:
         """A row to an item, of what does not depend on the query."""
-        return np.hstack([self.demand.own, self.demand.expected, np.ones((len(self.content), 1), np.float32)])
+        return np.hstack(
+            [self.demand.own, self.demand.expected, self.company, np.ones((len(self.content), 1), np.float32)]
+        )
 
     @property
     def personal_count(self) -> int:
@@ -96,8 +106,8 @@ class Sources:
             *(profile @ look[history.items] for look in self._looks),
         ]
         spread = np.zeros((HOPS + 2, len(self.content)), np.float32)
-        walk(self.graph, self.edge_weights, history.items, history.recent, spread[:HOPS])
-        follow_peers(self.peers, query.shopper, history.items, history.recent, spread[HOPS])
+        walk(self.graph, self.edge_weights, history.items[:WALK_STARTS], history.recent, spread[:HOPS])
+        follow_peers(self.peers, query.shopper, history.items[:WALK_STARTS], history.recent, spread[HOPS])
         np.arcsinh(spread[: HOPS + 1] * _SPREAD_SCALES, out=spread[: HOPS + 1])
         _add_shared_words(sparse_parts(self.content.words), self._holders, history.items, profile, spread[-1])
         return Signals(history, vectors, spread)

@@ -12,7 +12,7 @@ from modiste.recommend.graph import AFTER, BEFORE, SHARED, TOGETHER, Graph
 
 HOPS = 3
 FAINTEST = 0.02  # of the strongest item of a hop. What is fainter is not followed further
-WIDEST_LATER_HOP = 40  # edges
+WIDEST_LATER_HOP = 24  # edges
 MOST_PEERS = 300  # for each item
 PEER_REACH = 15  # entries either way
 
