@@ -32,8 +32,8 @@ MODEL = Model(
 
 
 @pytest.fixture
-def models(tmp_path):
-    with closing(Database(tmp_path)) as database:
+def models(tmp_path, database_url):
+    with closing(Database(tmp_path, database_url)) as database:
         with database.writing():
             pass
         models = Models(database)
@@ -58,11 +58,14 @@ def test_a_model_comes_back_as_it_was(models):
         ("model.layers.0.weights.npy", lambda path: np.save(path, np.zeros((5, 5), np.float32))),
         ("model.layers.0.weights.npy", lambda path: np.save(path, np.array([print]), allow_pickle=True)),
         ("model.layers.0.weights.npy", lambda path: path.write_bytes(path.read_bytes().replace(b"(2, 3)", b"(((((("))),
+        ("model.layers.0.weights.npy", lambda path: path.write_bytes(path.read_bytes()[:-1] + b"\x7f")),
+        ("checksums.json", lambda path: path.write_text("[]")),
         ("model.graph.indices.npy", lambda path: np.save(path, np.array([0, 1, 99], np.int32))),
         ("model.json", lambda path: path.write_text(path.read_text().replace('"Layer"', '"Popen"'))),
         ("model.json", lambda path: path.write_text("{")),
     ],
 )
+@pytest.mark.parametrize("database_url", [None])
 def test_a_damaged_model_is_explained(models, tmp_path, name, damage):
     damage(tmp_path / "models" / "1" / name)
     with pytest.raises(StoreError, match=r"(?s)damaged.*Train again"):

@@ -51,11 +51,15 @@ class CatalogImporter:
             rows = self._stock_by_id(pl.DataFrame([column.to_physical() for column in given]).to_dicts(), source)
             for row, number in zip(rows, self._items.numbers([row.pop("item_id") for row in rows]), strict=True):
                 row["item"] = number
+            old_prices = {}
             if "price" in given.columns:
                 # The item's new price only sums up these rows, so the sizes that they leave out keep the old one.
                 spoken = {row["item"]: self._repriced.pop(row["item"]) for row in rows if row["item"] in self._repriced}
-                keep_prices(self._write, {item: old for item, (by, old) in spoken.items() if by == source})
+                old_prices = {item: old for item, (by, old) in spoken.items() if by == source}
+                keep_prices(self._write, old_prices)
             yield self._stock.apply(rows)
+            for item in old_prices.keys() - self._stock.current if source == RECORDS else ():
+                set_fields(self._write, [item], price=old_prices[item])  # all that was said of it came too late
 
     def finish(self) -> None:
         write, changes = self._write, self._report.changes

@@ -13,6 +13,7 @@ from modiste.server.options import ServerOptions
 from modiste.server.problems import Problem, add_problems
 from modiste.server.routes import asking, catalog, chat, health, office, shoppers, signing, telling
 from modiste.server.service import Service
+from modiste.server.studio import add_studio
 from modiste.server.watching import Watching
 from modiste.shop import Shop
 
@@ -40,10 +41,12 @@ def create_app(shop: Shop, options: ServerOptions | None = None) -> FastAPI:
         docs_url=None,
         redoc_url=None,
         redirect_slashes=False,
+        telemetry={"tracing": False, "metrics": False, "logs": False},  # it would record what shoppers send
     )
     app.state.service = service
     for subject in (asking, telling, chat, catalog, shoppers, office, signing, health):
         app.include_router(subject.route.router)
+    add_studio(app)
     add_problems(app)
     _describe_shared_parts(app)
     app.add_middleware(Watching, metrics=service.metrics)

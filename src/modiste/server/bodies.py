@@ -5,6 +5,7 @@ from datetime import datetime
 from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, ConfigDict, Field, WithJsonSchema, field_validator, model_validator
+from pydantic_core import to_json
 
 from modiste import requests
 from modiste.checked import Checked
@@ -47,6 +48,15 @@ class Body(Checked):
     def _null_is_the_default(cls, given: object) -> object:
         return {name: value for name, value in given.items() if value is not None} if isinstance(given, dict) else given
 
+    @model_validator(mode="before")
+    @classmethod
+    def _is_text(cls, given: object) -> object:
+        try:
+            to_json(given)
+        except ValueError:
+            raise ValueError("holds half of a surrogate pair, or is nested too deeply. Send whole characters") from None
+        return given
+
     @field_validator("among", "exclude", "category", "sizes", "slot", "user", check_fields=False)
     @classmethod
     def _within_limits(cls, value: Any, about: Any) -> Any:
@@ -88,6 +98,7 @@ class Outfits(Body, requests.OutfitRequest):
 
 class Swap(Body, requests.SwapRequest):
     model_config = examples({"items": ["shirt--white", "chinos--navy"], "item": "chinos--navy"})
+    items: requests.Names = Field(min_length=1, max_length=requests.MAX_GIVEN_ITEMS)
     photo: None = None
 
 

@@ -4,9 +4,10 @@ import asyncio
 import inspect
 from collections.abc import Awaitable, Callable, Coroutine
 from functools import partial
-from typing import Annotated, Any, Literal, TypeVar
+from typing import Any, Literal, TypeVar
 
-from fastapi import APIRouter, Depends, Request, Response
+from fastapi import APIRouter, Request, Response
+from fastapi.responses import JSONResponse
 from fastapi.routing import APIRoute
 from pydantic_core import to_json
 from starlette.types import Message
@@ -14,32 +15,22 @@ from starlette.types import Message
 from modiste.server.limits import MAX_BODY_BYTES, SECONDS_FOR_A_BODY
 from modiste.server.problems import PROBLEM_JSON, Refusal
 from modiste.server.service import LaneName, Service
-from modiste.shop import Shop
 from modiste.store.keys import Role
 
 Endpoint = TypeVar("Endpoint", bound=Callable[..., Any])
 
+_GIVEN = ("shop", "service", "request")
 _PROBLEM = {
     "description": "A problem.",
     "content": {PROBLEM_JSON: {"schema": {"$ref": "#/components/schemas/Problem"}}},
 }
 
 
-async def _service(request: Request) -> Service:
-    service: Service = request.app.state.service
-    return service
-
-
-async def _shop(request: Request) -> Shop:
-    return (await _service(request)).shop
-
-
-TheService = Annotated[Service, Depends(_service)]
-TheShop = Annotated[Shop, Depends(_shop)]
-
-
 class Routes:
-    """The routes of one subject. An endpoint is a plain function that returns what its annotation says."""
+    """The routes of one subject. An endpoint is a plain function that returns what its annotation says.
+
+    Beside what FastAPI parses, it may take `shop`, `service` and `request`, by those names.
+    """
 
     def __init__(self, tag: str, role: Role | None, lane: LaneName, prefix: str = "/v1") -> None:
         self.router = APIRouter(prefix=prefix, tags=[tag], route_class=GuardedRoute)
@@ -57,6 +48,9 @@ class Routes:
     ) -> Callable[[Endpoint], Endpoint]:
         method, path = method_and_path.split()
         role = role or self._role
+        responses: dict[int | str, dict[str, Any]] = {"4XX": _PROBLEM, "5XX": _PROBLEM}
+        if media_type:
+            responses[status] = {"content": {media_type: {}}}
 
         def add(endpoint: Endpoint) -> Endpoint:
             signature = inspect.signature(endpoint)
@@ -68,10 +62,9 @@ class Routes:
                 operation_id=endpoint.__name__,
                 description=inspect.getdoc(endpoint),
                 status_code=status,
-                responses={"4XX": _PROBLEM, "5XX": _PROBLEM}
-                | ({str(status): {"content": {media_type: {}}}} if media_type else {}),  # type: ignore[arg-type]
+                responses=responses,
                 openapi_extra={"x-role": role, "x-max-bytes": max_bytes, "security": [{"key": []}] if role else []},
-                **({"response_class": Response} if media_type else {}),  # type: ignore[arg-type]
+                response_class=Response if media_type else JSONResponse,
             )
             return endpoint
 
@@ -84,7 +77,7 @@ class GuardedRoute(APIRoute):
         role, max_bytes = terms["x-role"], terms["x-max-bytes"]
 
         async def guarded(request: Request) -> Response:
-            service = await _service(request)
+            service: Service = request.app.state.service
             request.state.route = self.path_format
             if role is not None:
                 request.state.caller = await service.access.admit(request, role)
@@ -112,13 +105,14 @@ def _in_a_lane(
         return Response(status_code=status) if result is None else json_response(result, status)
 
     async def run(_request: Request, **arguments: Any) -> Response:
-        if "request" in signature.parameters:
-            arguments["request"] = _request
-        return await (await _service(_request)).lanes[lane].run(partial(respond, arguments))
+        service: Service = _request.app.state.service
+        given = zip(_GIVEN, (service.shop, service, _request), strict=True)
+        arguments |= {name: value for name, value in given if name in signature.parameters}
+        return await service.lanes[lane].run(partial(respond, arguments))
 
     own = inspect.Parameter("_request", inspect.Parameter.POSITIONAL_OR_KEYWORD, annotation=Request)
-    others = (parameter for parameter in signature.parameters.values() if parameter.name != "request")
-    run.__signature__ = signature.replace(parameters=[own, *others])  # type: ignore[attr-defined]
+    parsed = (parameter for parameter in signature.parameters.values() if parameter.name not in _GIVEN)
+    run.__signature__ = signature.replace(parameters=[own, *parsed])  # type: ignore[attr-defined]
     return run
 
 

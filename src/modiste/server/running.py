@@ -8,6 +8,7 @@ import threading
 import webbrowser
 
 import uvicorn
+from threadpoolctl import threadpool_limits
 
 from modiste.errors import BadValueError
 from modiste.server.app import create_app
@@ -23,7 +24,8 @@ def serve(shop: Shop, options: ServerOptions | None = None, *, open_browser: boo
     """Serve until SIGINT or SIGTERM. Prints the address, the keys at a first start, and a link that signs in."""
     options = options or ServerOptions.resolved()
     log_as_json(options.log_level)
-    with _listening(options) as listener:
+    # Requests run side by side, and their products are small: BLAS's own threads would only spin against them.
+    with _listening(options) as listener, threadpool_limits(1, "blas"):
         address = base_url(options.model_copy(update={"port": listener.getsockname()[1]}))
         config = uvicorn.Config(
             create_app(shop, options),

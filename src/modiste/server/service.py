@@ -17,10 +17,10 @@ from modiste.server.watching import Metrics
 from modiste.shop import Shop
 
 Result = TypeVar("Result")
-LaneName = Literal["lists", "styling", "photos", "writes", "office", "health"]
+LaneName = Literal["lists", "styling", "chat", "photos", "writes", "office", "health"]
 
 # Apart, so that lists never queue behind a capsule, or behind writes that wait for an import.
-THREADS: dict[LaneName, int] = {"lists": 2, "styling": 4, "photos": 2, "writes": 1, "office": 8, "health": 2}
+THREADS: dict[LaneName, int] = {"lists": 2, "styling": 4, "chat": 4, "photos": 2, "writes": 1, "office": 8, "health": 2}
 SECONDS_BETWEEN_LOOKS = 0.5  # for a new model
 SECONDS_BETWEEN_SAVES = 5.0  # of the counts of answers
 

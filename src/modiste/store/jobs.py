@@ -22,12 +22,12 @@ class Job(BaseModel):
     state: Literal["never", "running", "done", "failed"] = "never"
     started_at: datetime | None = None
     ended_at: datetime | None = None
-    step: str | None = Field(None, description="What it is doing.")
-    done: int = Field(0, description="How much of the step is done.")
+    step: str | None = Field(default=None, description="What it is doing.")
+    done: int = Field(default=0, description="How much of the step is done.")
     total: int = 0
-    curve: list[float] = Field([], description="A training's validation AUC after each epoch.")
+    curve: list[float] = Field(default=[], description="A training's validation AUC after each epoch.")
     error: str | None = None
-    result: Any = Field(None, description="Of the last one that succeeded.")
+    result: Any = Field(default=None, description="Of the last one that succeeded.")
 
 
 class Jobs:

@@ -3,6 +3,7 @@
 import hashlib
 import secrets
 from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
@@ -19,6 +20,7 @@ def photo_hash(photo: bytes) -> str:
     return hashlib.sha256(photo).hexdigest()[:32]
 
 
+@lru_cache(20_000)  # pathlib takes longer to make a list's paths than a model takes to rank it
 def photo_path(folder: Path, photo: str) -> Path:
     return folder / "photos" / photo[:2] / photo
 

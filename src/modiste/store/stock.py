@@ -25,6 +25,7 @@ class StockMerge:
     def __init__(self, write: Write, now: int) -> None:
         self._write, self._now = write, now
         self.named: set[int] = set()  # the numbers of the SKUs that rows have named
+        self.current: set[int] = set()  # the items that had a row which was not too old
         self.stale = 0
         self.has_new_codes = False
 
@@ -71,7 +72,9 @@ class StockMerge:
         differs = sku != sku | row
         if stated is not None and stated < sku["updated_at"]:
             self.stale += differs
-        elif stated is not None or differs:
+            return
+        self.current.add(row["item"])
+        if stated is not None or differs:
             sku |= row | {"updated_at": self._now if stated is None else stated}
 
 

@@ -3,7 +3,7 @@
 from modiste.answers import Answer, Outfit
 from modiste.server import bodies, replies
 from modiste.server.limits import MAX_BATCH_BODY_BYTES, MAX_PHOTO_BODY_BYTES
-from modiste.server.routing import Routes, TheShop
+from modiste.server.routing import Routes
 from modiste.shop import Shop
 from modiste.store.answers import AnswerKind
 
@@ -11,43 +11,43 @@ route = Routes("Ask", "ask", "styling")
 
 
 @route("POST /recommend", lane="lists")
-def recommend(shop: TheShop, body: bodies.Recommend) -> replies.Picks:
+def recommend(shop: Shop, body: bodies.Recommend) -> replies.Picks:
     """What a shopper, or a visitor who has `seen` some items (oldest first), will want next."""
     return _picks(shop, "recommend", body)
 
 
 @route("POST /similar", max_bytes=MAX_PHOTO_BODY_BYTES)
-def similar(shop: TheShop, body: bodies.Similar) -> replies.Picks:
+def similar(shop: Shop, body: bodies.Similar) -> replies.Picks:
     """Items like an item, a photo or some words."""
     return _picks(shop, "similar", body)
 
 
 @route("POST /match")
-def match(shop: TheShop, body: bodies.Match) -> replies.Picks:
+def match(shop: Shop, body: bodies.Match) -> replies.Picks:
     """What goes with these items."""
     return _picks(shop, "match", body)
 
 
 @route("POST /outfits", max_bytes=MAX_PHOTO_BODY_BYTES)
-def outfits(shop: TheShop, body: bodies.Outfits) -> replies.Outfits:
+def outfits(shop: Shop, body: bodies.Outfits) -> replies.Outfits:
     """Whole outfits that keep `items`, from any mix of those, words, a photo and a shopper."""
     return _outfits(shop, "outfits", shop.outfits(**body.options()))
 
 
 @route("POST /swap")
-def swap(shop: TheShop, body: bodies.Swap) -> replies.Outfits:
+def swap(shop: Shop, body: bodies.Swap) -> replies.Outfits:
     """The outfit of `items`, with something else in the place of `item`."""
     return _outfits(shop, "swap", shop.swap(**body.options()))
 
 
 @route("POST /score-outfits", max_bytes=MAX_BATCH_BODY_BYTES)
-def score_outfits(shop: TheShop, body: bodies.Score) -> replies.Scores:
+def score_outfits(shop: Shop, body: bodies.Score) -> replies.Scores:
     """How well each outfit holds together and answers `request`, which is text or [speaker, text] turns."""
     return replies.Scores(shop.score_outfits(**body.options()))
 
 
 @route("POST /capsule")
-def capsule(shop: TheShop, body: bodies.Capsule) -> replies.Capsule:
+def capsule(shop: Shop, body: bodies.Capsule) -> replies.Capsule:
     """The few pieces that make the most good outfits, with what the shopper bought and what is `owned`."""
     found = shop.capsule(**body.options())
     return replies.Capsule(
@@ -63,7 +63,7 @@ def capsule(shop: TheShop, body: bodies.Capsule) -> replies.Capsule:
 
 
 @route("POST /styles")
-def styles(shop: TheShop, body: bodies.Styles) -> replies.Styles:
+def styles(shop: Shop, body: bodies.Styles) -> replies.Styles:
     """The catalog in k styles, each with a name, its typical items, their places on a map, and an outfit."""
     found = shop.styles(**body.options())
     shown = [

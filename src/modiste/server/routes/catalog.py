@@ -17,7 +17,8 @@ from modiste.intake.report import ImportReport
 from modiste.server import bodies, replies
 from modiste.server.limits import MAX_ID_LENGTH, MAX_K
 from modiste.server.problems import Refusal
-from modiste.server.routing import Routes, TheShop
+from modiste.server.routing import Routes
+from modiste.shop import Shop
 from modiste.store.photos import photo_path
 
 PHOTO_SIDES = (160, 320, 480, 640, 960, 1280)
@@ -57,7 +58,7 @@ class Slots:
 
 
 @route("POST /browse")
-def browse(shop: TheShop, body: bodies.Browse) -> replies.Catalog:
+def browse(shop: Shop, body: bodies.Browse) -> replies.Catalog:
     """What is on sale, page by page, in the catalog's own order."""
     page = shop.browse(body, k=body.k, after=body.cursor)
     picks = list(map(replies.Pick.of, page.picks))
@@ -65,20 +66,20 @@ def browse(shop: TheShop, body: bodies.Browse) -> replies.Catalog:
 
 
 @route("GET /categories")
-def categories(shop: TheShop) -> Categories:
+def categories(shop: Shop) -> Categories:
     """How many items of each category are on sale, the largest first."""
     return Categories([Category(name, count) for name, count in shop.categories().items()])
 
 
 @route("GET /items/{name:path}")
-def item(shop: TheShop, name: str) -> replies.Product:
+def item(shop: Shop, name: str) -> replies.Product:
     """The item with this id, handle or SKU."""
     return replies.Product.of(shop.products([name])[0])
 
 
 @route("GET /photos/{photo}", lane="photos", media_type="image/jpeg")
 def photo(
-    shop: TheShop,
+    shop: Shop,
     photo: Annotated[str, InPath(pattern="^[0-9a-f]{32}$")],
     size: Annotated[int, Query(ge=1, le=PHOTO_SIDES[-1], description=f"Rounded up to one of {PHOTO_SIDES}.")] = 480,
 ) -> Response:
@@ -94,7 +95,7 @@ def photo(
 
 @route("GET /slots", role="admin", lane="office")
 def slots(
-    shop: TheShop,
+    shop: Shop,
     doubtful: bool | None = None,
     slot: Slot | None = None,
     search: Annotated[str, Query(max_length=MAX_ID_LENGTH, description="A part of a title or an id.")] = "",
@@ -113,13 +114,13 @@ def slots(
 
 
 @route("POST /corrections", role="admin", lane="writes")
-def correct(shop: TheShop, body: bodies.Corrections) -> ImportReport:
+def correct(shop: Shop, body: bodies.Corrections) -> ImportReport:
     """Say where items are worn, or who they are for."""
     return shop.correct(**body.options())
 
 
 @route("POST /judgements", role="admin", lane="writes")
-def judge_outfit(shop: TheShop, body: bodies.Verdict) -> ImportReport:
+def judge_outfit(shop: Shop, body: bodies.Verdict) -> ImportReport:
     """Save or reject an outfit, for the next training to learn from."""
     return shop.judge_outfit(**body.options())
 

@@ -7,10 +7,11 @@ from pydantic import Field
 
 from modiste.server import bodies, replies
 from modiste.server.limits import MAX_PHOTO_BODY_BYTES
-from modiste.server.routing import Routes, TheShop
+from modiste.server.routing import Routes
+from modiste.shop import Shop
 from modiste.stylist import chips
 
-route = Routes("Chat", "ask", "styling")
+route = Routes("Chat", "ask", "chat")
 
 
 @dataclass
@@ -50,14 +51,14 @@ class Reply:
 
 
 @route("POST /conversations", status=201)
-def start_conversation(shop: TheShop, body: bodies.Opening) -> Conversation:
+def start_conversation(shop: Shop, body: bodies.Opening) -> Conversation:
     """Start a conversation. It is empty until its first message."""
     chat = shop.chat(user=body.user)
     return Conversation(chat.id, [], _brief(chat.brief), {})
 
 
 @route("GET /conversations/{id}")
-def conversation(shop: TheShop, id: str, user: bodies.Id | None = None) -> Conversation:
+def conversation(shop: Shop, id: str, user: bodies.Id | None = None) -> Conversation:
     """A conversation so far. If `user` is given, it must be theirs."""
     chat = shop.chat(id=id, user=user)
     turns = [Turn(turn.speaker, turn.text, turn.outfits) for turn in chat.turns()]
@@ -67,7 +68,7 @@ def conversation(shop: TheShop, id: str, user: bodies.Id | None = None) -> Conve
 
 
 @route("POST /conversations/{id}/messages", max_bytes=MAX_PHOTO_BODY_BYTES)
-def say(shop: TheShop, id: str, body: bodies.Message) -> Reply:
+def say(shop: Shop, id: str, body: bodies.Message) -> Reply:
     """Send words, a photo or chips to drop, and get the stylist's reply."""
     reply = shop.chat(id=id, user=body.user).say(**body.options("user"))
     outfits, answer_id = list(map(replies.Outfit.of, reply.outfits)), shop.answers.new_id("chat")

@@ -12,7 +12,8 @@ from PIL import Image
 
 from modiste.pictures import BOARD, _cut_out
 from modiste.server.problems import Refusal
-from modiste.server.routing import Routes, TheShop
+from modiste.server.routing import Routes
+from modiste.shop import Shop
 from modiste.store.photos import photo_path
 
 SIZE = (340, 560)
@@ -22,7 +23,7 @@ route = Routes("Catalog", "ask", "photos")
 
 
 @route("GET /photos/{photo}/cut-out", media_type="image/webp")
-def cut_out(shop: TheShop, photo: Annotated[str, InPath(pattern="^[0-9a-f]{32}$")]) -> Response:
+def cut_out(shop: Shop, photo: Annotated[str, InPath(pattern="^[0-9a-f]{32}$")]) -> Response:
     """A photo trimmed to its garment, for a light page. One with no plain backdrop comes whole."""
     picture = _encoded(photo_path(shop.folder, photo))
     return Response(picture, media_type="image/webp", headers={"Cache-Control": "private, max-age=31536000, immutable"})

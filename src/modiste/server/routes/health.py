@@ -7,7 +7,9 @@ from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 
 from modiste.errors import ModisteError
 from modiste.server.problems import Refusal
-from modiste.server.routing import Routes, TheService, TheShop
+from modiste.server.routing import Routes
+from modiste.server.service import Service
+from modiste.shop import Shop
 
 route = Routes("Health", None, "health", prefix="")
 
@@ -24,7 +26,7 @@ def live() -> Health:
 
 
 @route("GET /health/ready", lane="office")
-def ready(shop: TheShop) -> Health:
+def ready(shop: Shop) -> Health:
     """The database answers, and a model is loaded."""
     try:
         if shop.loaded_model() is not None:
@@ -35,6 +37,6 @@ def ready(shop: TheShop) -> Health:
 
 
 @route("GET /metrics", role="ask", media_type="text/plain")
-def metrics(service: TheService) -> Response:
+def metrics(service: Service) -> Response:
     """In Prometheus's text format."""
     return Response(generate_latest(service.metrics.registry), media_type=CONTENT_TYPE_LATEST)

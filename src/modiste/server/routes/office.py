@@ -10,8 +10,10 @@ from modiste.evaluation import Evaluation
 from modiste.evaluation.options import EvaluationOptions
 from modiste.intake.status import Status
 from modiste.server import bodies
-from modiste.server.routing import Routes, TheService, TheShop
+from modiste.server.routing import Routes
+from modiste.server.service import Service
 from modiste.settings import Settings
+from modiste.shop import Shop
 from modiste.store.answers import Outcome
 from modiste.store.jobs import Job
 from modiste.store.models import StoredModel
@@ -71,63 +73,63 @@ class Rules:
 
 
 @route("GET /status")
-def status(shop: TheShop) -> Status:
+def status(shop: Shop) -> Status:
     """What the shop holds, how old its model is, and what would improve it."""
     return shop.status()
 
 
 @route("POST /training", status=202)
-def train(service: TheService, body: Train) -> TrainingJob:
+def train(service: Service, body: Train) -> TrainingJob:
     """Start training in another process. The settings hold for this training only."""
     return cast(TrainingJob, service.runner.start("training", body.model_dump(mode="json", exclude_unset=True)))
 
 
 @route("GET /training")
-def training(shop: TheShop) -> TrainingJob:
+def training(shop: Shop) -> TrainingJob:
     """The latest training, and how far it has come."""
     return cast(TrainingJob, shop.jobs.latest("training"))
 
 
 @route("POST /evaluation", status=202)
-def evaluate(service: TheService, body: Evaluate) -> EvaluationJob:
+def evaluate(service: Service, body: Evaluate) -> EvaluationJob:
     """Start comparing models on a split of the shop's own data, in another process."""
     Settings.of(**body.settings)
     return cast(EvaluationJob, service.runner.start("evaluation", body.model_dump(mode="json", exclude_unset=True)))
 
 
 @route("GET /evaluation")
-def evaluation(shop: TheShop) -> EvaluationJob:
+def evaluation(shop: Shop) -> EvaluationJob:
     """The latest evaluation, and how far it has come."""
     return cast(EvaluationJob, shop.jobs.latest("evaluation"))
 
 
 @route("GET /models")
-def models(shop: TheShop) -> Models:
+def models(shop: Shop) -> Models:
     """The stored models, the newest first."""
     return Models(shop.models(), shop.loaded_model())
 
 
 @route("POST /rollback")
-def roll_back(shop: TheShop, body: RollBack) -> Models:
+def roll_back(shop: Shop, body: RollBack) -> Models:
     """Serve another stored model."""
     shop.roll_back(version=body.version)
     return Models(shop.models(), shop.loaded_model())
 
 
 @route("GET /outcomes")
-def outcomes(shop: TheShop, days: Annotated[int, Query(ge=1, le=3_650)] = 30) -> Outcomes:
+def outcomes(shop: Shop, days: Annotated[int, Query(ge=1, le=3_650)] = 30) -> Outcomes:
     """For each kind of answer, how many were given in the last days, and the events that quoted one."""
     return Outcomes(days, shop.answers.outcomes(days=days))
 
 
 @route("GET /rules")
-def rules(shop: TheShop) -> Rules:
+def rules(shop: Shop) -> Rules:
     """The merchandiser's pins, boosts and blocks."""
     return Rules(shop.rules.all())
 
 
 @route("POST /rules")
-def add_rule(shop: TheShop, body: NewRule) -> Rules:
+def add_rule(shop: Shop, body: NewRule) -> Rules:
     """Pin, boost or block an item, or never show two as going together."""
     match body.kind:
         case "pin":
@@ -142,7 +144,7 @@ def add_rule(shop: TheShop, body: NewRule) -> Rules:
 
 
 @route("DELETE /rules/{item:path}")
-def clear_rules(shop: TheShop, item: str) -> Rules:
+def clear_rules(shop: Shop, item: str) -> Rules:
     """Remove every rule about an item."""
     shop.rules.clear(item)
     return Rules(shop.rules.all())

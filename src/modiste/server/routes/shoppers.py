@@ -7,7 +7,8 @@ from fastapi import Query
 
 from modiste.server import bodies, replies
 from modiste.server.limits import MAX_ID_LENGTH, MAX_K
-from modiste.server.routing import Routes, TheShop
+from modiste.server.routing import Routes
+from modiste.shop import Shop
 from modiste.store.directory import Shopper
 
 route = Routes("Shoppers", "admin", "office")
@@ -48,14 +49,14 @@ class Erased:
 
 
 @route("GET /shoppers")
-def shoppers(shop: TheShop, search: Words = "", k: Count = 50, cursor: Words = "") -> Shoppers:
+def shoppers(shop: Shop, search: Words = "", k: Count = 50, cursor: Words = "") -> Shoppers:
     """By id. `search` is a part of an id, or a whole email."""
     found = shop.shoppers(search=search, after=cursor, k=k + 1)
     return Shoppers(found[:k], found[k - 1].user if len(found) > k else None)
 
 
 @route("GET /history")
-def history(shop: TheShop, user: bodies.Id, k: Count = 50) -> History:
+def history(shop: Shop, user: bodies.Id, k: Count = 50) -> History:
     """A shopper's latest events, the newest first, with their items."""
     events = [event for event in shop.export(user=user)["events"] if not event["cancelled"]]
     latest = events[::-1][:k]
@@ -65,12 +66,12 @@ def history(shop: TheShop, user: bodies.Id, k: Count = 50) -> History:
 
 
 @route("GET /shoppers/{user:path}")
-def export_shopper(shop: TheShop, user: bodies.Id) -> ShopperExport:
+def export_shopper(shop: Shop, user: bodies.Id) -> ShopperExport:
     """All that is stored about one shopper."""
     return ShopperExport(**shop.export(user=user))
 
 
 @route("DELETE /shoppers/{user:path}")
-def erase_shopper(shop: TheShop, user: bodies.Id) -> Erased:
+def erase_shopper(shop: Shop, user: bodies.Id) -> Erased:
     """Forget a shopper. Importing their old events again does not bring them back."""
     return Erased(shop.erase(user))

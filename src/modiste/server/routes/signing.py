@@ -8,7 +8,9 @@ from pydantic import Field, model_validator
 
 from modiste.server import bodies
 from modiste.server.access import cookie_name, unauthorised
-from modiste.server.routing import Routes, TheService, TheShop, json_response
+from modiste.server.routing import Routes, json_response
+from modiste.server.service import Service
+from modiste.shop import Shop
 from modiste.store.keys import MAX_NAME_LENGTH, SESSION_SECONDS, Caller, Key, NewKey, Role
 
 route = Routes("Keys", None, "office")
@@ -38,7 +40,7 @@ class Keys:
 
 
 @route("POST /session")
-def sign_in(service: TheService, request: Request, body: SignIn) -> Caller:
+def sign_in(service: Service, request: Request, body: SignIn) -> Caller:
     """Exchange a key, or a sign-in link's one-time token, for a cookie. Only the service's own pages can."""
     service.access.require_own_page(request)
     opened = service.shop.keys.open_session((body.token or body.key or "").strip(), "link" if body.token else "key")
@@ -62,7 +64,7 @@ def session(request: Request) -> Caller:
 
 
 @route("DELETE /session", role="ask", status=204)
-def sign_out(service: TheService, request: Request) -> Response:
+def sign_out(service: Service, request: Request) -> Response:
     """End the browser's session."""
     service.shop.keys.end_session(request.cookies.get(cookie_name(request), ""))
     service.access.forget()
@@ -72,19 +74,19 @@ def sign_out(service: TheService, request: Request) -> Response:
 
 
 @route("GET /keys", role="admin")
-def keys(shop: TheShop) -> Keys:
+def keys(shop: Shop) -> Keys:
     """The keys, without their secrets."""
     return Keys(shop.keys.all())
 
 
 @route("POST /keys", role="admin", status=201)
-def add_key(shop: TheShop, body: KeyRequest) -> NewKey:
+def add_key(shop: Shop, body: KeyRequest) -> NewKey:
     """Make a key. It is shown this once."""
     return shop.keys.create(body.role, name=body.name)
 
 
 @route("DELETE /keys/{key_id}", role="admin", status=204)
-def revoke_key(service: TheService, key_id: str) -> None:
+def revoke_key(service: Service, key_id: str) -> None:
     """End a key, and the sessions that it opened."""
     service.shop.keys.revoke(key_id)
     service.access.forget()

@@ -15,7 +15,9 @@ from modiste.intake.manifest import MANIFEST_FILE
 from modiste.intake.report import ImportReport
 from modiste.server import bodies
 from modiste.server.limits import MAX_BATCH_BODY_BYTES, MAX_FILES
-from modiste.server.routing import Routes, TheService, TheShop
+from modiste.server.routing import Routes
+from modiste.server.service import Service
+from modiste.shop import Shop
 from modiste.tables import Kind
 
 MAX_FILE_NAME_BYTES = 200
@@ -38,7 +40,7 @@ class Upload(BaseModel):
 
 
 @route("POST /events", max_bytes=MAX_BATCH_BODY_BYTES)
-def record(service: TheService, events: Annotated[bodies.Events, Body()]) -> ImportReport:
+def record(service: Service, events: Annotated[bodies.Events, Body()]) -> ImportReport:
     """Store one event or a list of them: all or none."""
     report = service.shop.record([event.options() for event in events])
     service.metrics.events.inc(report.changes["events"].added)
@@ -46,19 +48,19 @@ def record(service: TheService, events: Annotated[bodies.Events, Body()]) -> Imp
 
 
 @route("POST /identify", status=204)
-def identify(shop: TheShop, body: bodies.Identity) -> None:
+def identify(shop: Shop, body: bodies.Identity) -> None:
     """Join a visitor's history to a known shopper's. Both ids then name that shopper."""
     shop.identify(**body.options())
 
 
 @route("POST /items", role="admin", max_bytes=MAX_BATCH_BODY_BYTES)
-def update_items(shop: TheShop, items: Annotated[bodies.ItemUpdates, Body()]) -> ImportReport:
+def update_items(shop: Shop, items: Annotated[bodies.ItemUpdates, Body()]) -> ImportReport:
     """Add or change one item or a list of them, with their sizes, stock and prices: all or none."""
     return shop.update_items([item.model_dump(exclude_unset=True) for item in items])
 
 
 @route("POST /imports", role="admin", lane="office", max_bytes="upload")
-def import_files(shop: TheShop, upload: Annotated[Upload, Form(media_type="multipart/form-data")]) -> ImportReport:
+def import_files(shop: Shop, upload: Annotated[Upload, Form(media_type="multipart/form-data")]) -> ImportReport:
     """Merge files into the shop: all of them or none. The files themselves are not kept."""
     try:
         columns = json.loads(upload.columns)
