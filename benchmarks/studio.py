@@ -3,8 +3,8 @@
     python benchmarks/studio.py SHOP [--runs 5]
 
 SHOP is a trained shop, which this serves on a free port. Each run opens a page in a new Chromium profile, so nothing
-is in the browser's cache. A page is usable when its answer is drawn and every photo in the window has loaded. The first
-run of a page is the server's first such answer since it started, and is shown apart.
+is in the browser's cache. A page is usable when its answer is drawn, and is timed again when every photo in the window
+has loaded. Times are medians. A page's first run is the server's first such answer, and is shown apart.
 """
 
 import argparse
@@ -23,22 +23,24 @@ from modiste import Shop
 
 WINDOW = {"width": 1440, "height": 900}
 WATCH = """
-window.usable = new Promise(function look(resolve) {
+let drawn;
+window.times = new Promise(function look(resolve) {
+    drawn ??= document.querySelector(%r) && performance.now();
     const inView = [...document.images].filter((image) => image.getBoundingClientRect().top < innerHeight);
-    const drawn = document.querySelector(%r);
     if (document.querySelector(".state[role=alert]")) resolve(null);
-    else if (drawn && inView.every((image) => image.complete)) resolve(performance.now());
+    else if (drawn && inView.every((image) => image.complete)) resolve([drawn, performance.now()]);
     else requestAnimationFrame(() => look(resolve));
 });
 """
 
 
-def milliseconds(browser: Browser, session: StorageState, address: str, content: str) -> float:
+def milliseconds(browser: Browser, session: StorageState, address: str, content: str) -> list[float]:
+    """Until the page is usable, and until it has its photos."""
     with browser.new_context(viewport=WINDOW, storage_state=session) as context:
         page = context.new_page()
         page.add_init_script(WATCH % content)
         page.goto(address, wait_until="commit")
-        return page.evaluate("window.usable") or sys.exit(page.get_by_role("alert").first.inner_text())
+        return page.evaluate("window.times") or sys.exit(page.get_by_role("alert").first.inner_text())
 
 
 def main() -> None:
@@ -67,12 +69,12 @@ def main() -> None:
             with browser.new_context() as context:
                 context.request.post(f"{link[1]}/v1/session", data={"token": link[2]}, headers={"Origin": link[1]})
                 session = context.storage_state()
-            print("| Page | First, ms | Median of the rest, ms |\n|---|---|---|")
+            print("| Page | Usable, ms | With photos, ms | First run: usable | With photos |\n|---|---|---|---|---|")
             for name, (path, content) in pages.items():
-                first, *rest = (
-                    milliseconds(browser, session, f"{link[1]}/#/{path.format(top=top)}", content) for top in tops
-                )
-                print(f"| {name} | {first:.0f} | {statistics.median(rest):.0f} |", flush=True)
+                addresses = (f"{link[1]}/#/{path.format(top=top)}" for top in tops)
+                first, *rest = (milliseconds(browser, session, address, content) for address in addresses)
+                times = [*map(statistics.median, zip(*rest, strict=True)), *first]
+                print(f"| {name} |", " | ".join(f"{time:.0f}" for time in times), "|", flush=True)
         finally:
             server.terminate()
 
