@@ -49,10 +49,20 @@ def test_the_reranker_learns_what_a_weighted_sum_cannot():
 
 def test_folds_never_learn_from_the_future():
     trails = dated(lambda day, rng: int(rng.integers(ITEMS)))
-    for fold, _ in zip(folds(trails), range(3), strict=False):
+    for fold, _ in zip(folds(trails, np.random.default_rng(0)), range(3), strict=False):
         assert fold.past.last_day < fold.trails.days[fold.hidden].min()
         for query, answers, _ in fold.questions(50, np.random.default_rng(0)):
             assert not np.isin(answers, [*query.trail.items, *fold.past.of(query.shopper).items]).any()
+
+
+def test_a_shop_of_single_baskets_still_has_something_to_rehearse_on():
+    trails = trails_from([np.sort(items) for items in tastes()])
+    trails = trails._replace(steps=np.zeros_like(trails.steps))
+    rng = np.random.default_rng(0)
+    questions = next(folds(trails, rng)).questions(1000, rng)
+    assert len(questions) == trails.shopper_count
+    assert all(sorted([*q.query.trail.items, *q.answers]) == [*trails.of(q.query.shopper).items] for q in questions)
+    assert np.mean([q.answers[0] > q.query.trail.items.max() for q in questions]) < 0.3
 
 
 def test_the_graph_knows_before_after_and_together():

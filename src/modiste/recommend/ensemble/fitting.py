@@ -66,7 +66,7 @@ def fit_ensemble(job: Job) -> Ensemble:
     rng, fitter = np.random.default_rng(job.settings.seed), _SourceFitter(job)
     rehearsals: list[tuple[Sources, list[Question]]] = []
     answers = 0
-    for fold in islice(folds(job.trails), MOST_FOLDS):
+    for fold in islice(folds(job.trails, rng), MOST_FOLDS):
         questions, past = fold.questions(min(MOST_QUESTIONS, MOST_SCORES // job.item_count), rng), fold.past
         if not questions or not (past.weights > 0).any():
             break

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from modiste.content import Mask, Numbers
 from modiste.events import Trail, Trails
@@ -12,6 +13,7 @@ from modiste.recommend.base import Query
 
 LONGEST_WINDOW = 70.0  # days
 WINDOW_SHARE = 0.15  # of the events, at most
+LEAST_ASKED = 0.03  # questions for each shopper who has two items or more
 MOST_ANSWERS = 12  # to one question
 
 
@@ -30,11 +32,18 @@ class Fold:
     def past(self) -> Trails:
         return self.trails.keep(~self.hidden)
 
+    @property
+    def points(self) -> NDArray[np.intp]:
+        """The entries that open a hidden basket, of shoppers who had something before it."""
+        trails = self.trails
+        opens_basket = np.diff(trails.baskets(), prepend=-1) > 0
+        return np.flatnonzero(
+            self.hidden & opens_basket & (np.arange(len(opens_basket)) > trails.starts[trails.shoppers])
+        )
+
     def questions(self, most: int, rng: np.random.Generator) -> list[Question]:
         """Each shopper is asked where their hidden part starts, and once more inside it, as a live shop would be."""
-        trails, shoppers = self.trails, self.trails.shoppers
-        opens_basket = np.diff(trails.baskets(), prepend=-1) > 0
-        points = np.flatnonzero(self.hidden & opens_basket & (np.arange(len(shoppers)) > trails.starts[shoppers]))
+        points, shoppers = self.points, self.trails.shoppers
         inside = rng.permutation(points[self.hidden[points - 1]])
         inside = inside[np.unique(shoppers[inside], return_index=True)[1]]
         points = rng.permutation(np.concatenate([points[~self.hidden[points - 1]], inside]))[:most]
@@ -54,20 +63,36 @@ def _drawn(items: Numbers, weights: np.ndarray, rng: np.random.Generator) -> Num
     return rng.permutation(items[rng.random(len(items)) * max(weights.max(), 0) < weights])[:MOST_ANSWERS]
 
 
-def folds(trails: Trails) -> Iterator[Fold]:
-    """From the latest backwards: the last weeks of all shoppers or, without times, each shopper's last basket."""
-    while (hidden := _end_of(trails)).any() and not hidden.all():
-        yield (fold := Fold(trails, hidden))
+def folds(trails: Trails, rng: np.random.Generator) -> Iterator[Fold]:
+    """From the latest backwards, each by the first way of hiding events that leaves enough to ask about."""
+    while len(trails.items):
+        in_order = (hide(trails) for hide in (_last_weeks, _last_baskets))
+        enough = LEAST_ASKED * np.count_nonzero(trails.lengths > 1)
+        fold = next((fold for fold in in_order if len(fold.points) > enough), None) or _one_of_each(trails, rng)
+        if not len(fold.points):
+            return
+        yield fold
         trails = fold.past
 
 
-def _end_of(trails: Trails) -> Mask:
-    if not len(trails.items):
-        return np.zeros(0, bool)
-    if np.isnan(trails.days).mean() < 0.5:
-        hidden = trails.days > max(trails.last_day - LONGEST_WINDOW, np.nanquantile(trails.days, 1 - WINDOW_SHARE))
-        if hidden.any():
-            return hidden
+def _last_weeks(trails: Trails) -> Fold:
+    if np.isnan(trails.days).mean() > 0.5:
+        return Fold(trails, np.zeros(len(trails.items), bool))
+    return Fold(
+        trails, trails.days > max(trails.last_day - LONGEST_WINDOW, np.nanquantile(trails.days, 1 - WINDOW_SHARE))
+    )
+
+
+def _last_baskets(trails: Trails) -> Fold:
     shoppers, baskets = trails.shoppers, trails.baskets()
     first, last = baskets[trails.starts[shoppers]], baskets[trails.starts[shoppers + 1] - 1]
-    return (baskets == last) & (last > first)
+    return Fold(trails, (baskets == last) & (last > first))
+
+
+def _one_of_each(trails: Trails, rng: np.random.Generator) -> Fold:
+    """Where hardly anyone has a second basket: one item of the last, moved to a basket of its own."""
+    order = np.lexsort((rng.random(len(trails.items)), trails.baskets()))
+    hidden = np.zeros(len(order), bool)
+    hidden[trails.starts[1:][trails.lengths > 1] - 1] = True
+    shuffled = trails._replace(items=trails.items[order], weights=trails.weights[order], steps=trails.steps + hidden)
+    return Fold(shuffled, hidden)
