@@ -15,7 +15,7 @@ HALF_LIVES = (4.0, 14.0, 45.0, 150.0)  # days
 YEAR = 365.25
 SEASON_AHEAD, SEASON_SPREAD = 30.0, 30.0  # days: the part of earlier years that is about to come again
 TOTAL, TREND, LATENESS, ERA = 0, 2, 7, 8  # columns of `Demand.own`
-RIDGE = 10.0
+RIDGE = 30.0
 PHOTO_SCALE = 0.7  # against words, which have unit length too
 
 
