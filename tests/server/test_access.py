@@ -19,8 +19,10 @@ def browser(api):
         yield browser
 
 
-def test_every_route_needs_a_key_and_the_office_an_admin_one(api, served):
-    with Api(api.address) as stranger, Api(api.address, served.keys.create("ask").key) as storefront:
+def test_every_route_needs_a_key_and_the_office_an_admin_one(served, monkeypatch):
+    monkeypatch.setattr("modiste.server.access.STRANGERS_REQUESTS_A_SECOND", 1_000)
+    key = served.keys.create("ask").key
+    with in_a_thread(served) as api, Api(api.address) as stranger, Api(api.address, key) as storefront:
         paths = stranger.get("/openapi.json").json()["paths"]
         for method, path in {(verb, route) for route in paths for verb in paths[route]} - PUBLIC:
             address = re.sub(r"\{.*?\}", "x", path)
@@ -88,6 +90,13 @@ def test_behind_a_proxy_the_public_address_signs_in_securely(served):
         headers = {"Origin": "https://stylist.example", "Host": "stylist.example"}
         response = api.post("/v1/session", json={"token": served.keys.create_link()}, headers=headers)
         assert "Secure" in response.headers["set-cookie"]
+
+
+def test_strangers_are_slowed_and_do_not_lock_a_key_out(served, monkeypatch):
+    monkeypatch.setattr("modiste.server.access.STRANGERS_REQUESTS_A_SECOND", 0.001)
+    with in_a_thread(served) as api, Api(api.address, "wrong") as stranger:
+        assert [stranger.get("/v1/session").status_code for _ in range(2)] == [401, 429]
+        assert stranger.post("/v1/session", json={"key": "wrong"}).status_code == 429 and api.ids()
 
 
 def test_each_key_has_a_rate(served):

@@ -42,6 +42,12 @@ def test_lists_are_the_librarys(api, served):
             assert pick["item"] == json.loads(json.dumps(asdict(same.item)))
 
 
+def test_every_shoppers_list_is_the_librarys(api, served):
+    rows = list(map(json.loads, api.post("/v1/recommend-all", json={"k": 2, "slot": "top"}).text.splitlines()))
+    expected = served.recommend_all(k=2, slot="top").drop("score")
+    assert [(row["user_id"], row["rank"], row["item_id"]) for row in rows] == expected.rows() != []
+
+
 def test_outfits_are_the_librarys(api, served):
     question = {"text": "something for work", "user": USER, "budget": 600}
     outfits = pieces(api.ask("outfits", **question)["outfits"])
@@ -120,7 +126,7 @@ def test_no_route_reads_another_file(api, served):
     for name in ("..%2F..%2Fshop.sqlite", "shop.sqlite", "%2E%2E"):
         assert problem(api.get(f"/v1/photos/{name}"))[0] in (404, 422)
     path = str(served.recommend()[0].photo)
-    for route in ("similar", "outfits", "swap"):
+    for route in ("similar", "outfits"):
         assert problem(api.post(f"/v1/{route}", json={"photo": path}))[::2] == (422, "photo")
 
 

@@ -4,6 +4,8 @@ import os
 import re
 import socket
 import threading
+from concurrent.futures import ThreadPoolExecutor, as_completed
+from contextlib import closing
 
 import pytest
 from prometheus_client.parser import text_string_to_metric_families
@@ -14,6 +16,7 @@ from modiste.cli import app
 from modiste.errors import BadValueError
 from modiste.server import ServerOptions
 from modiste.server.watching import JsonLines
+from modiste.store.database import Database
 from tests.server.serving import Api, as_a_command, eventually, in_a_thread, problem
 
 
@@ -54,6 +57,16 @@ def test_a_fault_of_ours_is_a_problem_and_its_log_quotes_nothing(api, monkeypatc
     assert problem(response)[:2] == (500, "fault")
     (line,) = (JsonLines().format(record) for record in caplog.records if record.levelno == logging.ERROR)
     assert response.headers["x-request-id"] in line and "KeyError" in line and "zelda" not in line
+
+
+def test_answers_go_on_while_writes_wait_for_an_import(small_shop, monkeypatch):
+    monkeypatch.setattr("modiste.server.service.MAX_WAITING", 3)
+    with in_a_thread(small_shop) as api, ThreadPoolExecutor(4) as pool, closing(Database(small_shop.folder)) as store:
+        with store.writing():
+            writes = [pool.submit(api.post, "/v1/events", json={"user_id": n, "item_id": "001"}) for n in "abcd"]
+            assert problem(next(as_completed(writes)).result())[:2] == (503, "busy")
+            assert len(api.ids()) == 10 and api.get("/health/ready").is_success
+        assert sorted(write.result().status_code for write in writes) == [200, 200, 200, 503]
 
 
 def test_metrics_count_by_route(api):

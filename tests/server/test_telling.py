@@ -16,7 +16,7 @@ def test_an_event_shifts_the_very_next_list_and_counts_once(api):
     assert after[:9] != before[1:] and before[0] not in after
     assert added(api.ask("events", [event, event | {"event_id": "e-2"}, event | {"event_id": "e-2"}])) == 1
     api.ask("identify", visitor="v-1", user="Ann@example.com")
-    assert api.ids(user="ann@example.com") == after
+    assert api.ids(user="ann@example.com") == api.ids(user="v-1") != before
 
 
 def test_a_batch_is_stored_whole_or_not_at_all(api):

@@ -82,6 +82,11 @@ class Recommend(Paged, requests.RecommendRequest):
     model_config = examples({"user": "shopper-0001", "k": 10, "sizes": {"top": ["M"]}}, {"seen": ["shirt--white"]})
 
 
+class RecommendAll(Body, requests.ListRequest):
+    model_config = examples({"k": 20})
+    k: int = Field(10, ge=1, le=limits.MAX_K)
+
+
 class Similar(Paged, requests.SimilarRequest):
     model_config = examples({"text": "linen shirt", "max_price": 80}, {"item": "shirt--white"})
     photo: Photo | None = None

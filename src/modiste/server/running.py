@@ -10,7 +10,7 @@ import webbrowser
 import uvicorn
 from threadpoolctl import threadpool_limits
 
-from modiste.errors import BadValueError
+from modiste.errors import BadValueError, StoreError
 from modiste.server.app import create_app
 from modiste.server.options import ServerOptions
 from modiste.server.watching import log_as_json
@@ -27,6 +27,9 @@ def serve(shop: Shop, options: ServerOptions | None = None, *, open_browser: boo
     # Requests run side by side, and their products are small: BLAS's own threads would only spin against them.
     with _listening(options) as listener, threadpool_limits(1, "blas"):
         address = base_url(options.model_copy(update={"port": listener.getsockname()[1]}))
+        if keys := shop.keys.create_first():
+            print("This shop's first keys. Keep them now: only their hashes are stored.")
+            print("".join(f"  {key.role:<5}  {key.key}\n" for key in keys), flush=True)
         config = uvicorn.Config(
             create_app(shop, options),
             ws="none",
@@ -41,7 +44,8 @@ def serve(shop: Shop, options: ServerOptions | None = None, *, open_browser: boo
             async def startup(self, sockets: list[socket.socket] | None = None) -> None:
                 await super().startup(sockets)
                 gc.freeze()  # a full collection would walk every library's objects while requests wait
-                _announce(shop, address, open_browser=open_browser)
+                # Making a link is a write, which may have to wait for an import.
+                threading.Thread(target=_announce, args=(shop, address, open_browser), daemon=True).start()
 
         if threading.current_thread() is threading.main_thread():
             for number in (signal.SIGINT, signal.SIGTERM):  # uvicorn raises the signal again once it has stopped
@@ -70,11 +74,13 @@ def _listening(options: ServerOptions) -> socket.socket:
         raise BadValueError("port", cause) from error
 
 
-def _announce(shop: Shop, address: str, *, open_browser: bool) -> None:
-    if keys := shop.keys.create_first():
-        print("This shop's first keys. Keep them now: only their hashes are stored.")
-        print("".join(f"  {key.role:<5}  {key.key}\n" for key in keys))
-    print(f"Serving {shop.folder} at {address} until Ctrl-C.")
-    print(f"Sign in to the studio (once, within an hour): {sign_in_link(shop, address)}", flush=True)
-    if open_browser:  # with a link of its own, so that the printed one still works
-        threading.Thread(target=webbrowser.open, args=(sign_in_link(shop, address),), daemon=True).start()
+def _announce(shop: Shop, address: str, open_browser: bool) -> None:
+    print(f"Serving {shop.folder} at {address} until Ctrl-C.", flush=True)
+    try:
+        if not shop.models():
+            print("It has no model yet. Import files and train, in the studio or with the command line.")
+        print(f"Sign in to the studio (once, within an hour): {sign_in_link(shop, address)}", flush=True)
+        if open_browser:  # with a link of its own, so that the printed one still works
+            webbrowser.open(sign_in_link(shop, address))
+    except StoreError as error:
+        print(f"There is no sign-in link. {error} Then run: modiste keys link {shop.folder}", flush=True)

@@ -65,6 +65,8 @@ class Keys:
 
     def create_first(self) -> list[NewKey]:
         """A key of each role, if the shop has never had one."""
+        if self._database.exists() and self.all():  # so that a server can start during an import
+            return []
         with self._database.writing() as write:
             if write.connection.scalar(select(keys.c.key_id).where(keys.c.kind == "key").limit(1)):
                 return []

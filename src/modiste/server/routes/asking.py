@@ -1,11 +1,16 @@
 """Lists and outfits."""
 
+from fastapi import Response
+from fastapi.responses import StreamingResponse
+
 from modiste.answers import Answer, Outfit
 from modiste.server import bodies, replies
 from modiste.server.limits import MAX_BATCH_BODY_BYTES, MAX_PHOTO_BODY_BYTES
 from modiste.server.routing import Routes
 from modiste.shop import Shop
 from modiste.store.answers import AnswerKind
+
+JSON_LINES = "application/x-ndjson"
 
 route = Routes("Ask", "ask", "styling")
 
@@ -14,6 +19,13 @@ route = Routes("Ask", "ask", "styling")
 def recommend(shop: Shop, body: bodies.Recommend) -> replies.Picks:
     """What a shopper, or a visitor who has `seen` some items (oldest first), will want next."""
     return _picks(shop, "recommend", body)
+
+
+@route("POST /recommend-all", role="admin", lane="office", media_type=JSON_LINES)
+def recommend_all(shop: Shop, body: bodies.RecommendAll) -> Response:
+    """Every shopper's list, as a line of JSON for each user_id, rank (from 1), item_id and score."""
+    parts = shop.recommend_all(**body.options()).iter_slices()
+    return StreamingResponse((part.write_ndjson() for part in parts), media_type=JSON_LINES)
 
 
 @route("POST /similar", max_bytes=MAX_PHOTO_BODY_BYTES)
