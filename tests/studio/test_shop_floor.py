@@ -182,3 +182,16 @@ def test_a_page_waits_says_what_failed_and_recovers(studio):
     expect(studio.page.get_by_role("alert")).to_contain_text("There is no such item")
     studio.check_access()
     studio.allow("Failed to load resource")
+
+
+def test_a_page_that_was_left_while_it_loaded_changes_nothing(studio):
+    studio.settle()
+    held = []
+    studio.page.route("**/pages/outfits.js", lambda route: held.append(route))
+    with studio.page.expect_request("**/pages/outfits.js"):
+        studio.page.get_by_role("link", name="Outfits").click()
+    studio.open("office/import")
+    with studio.page.expect_response("**/v1/outfits"):
+        held[0].continue_()
+    expect(studio.page).to_have_url(re.compile("#/office/import$"))
+    expect(studio.page.get_by_role("heading", level=1)).to_have_text("Back office")

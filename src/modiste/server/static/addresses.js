@@ -17,5 +17,7 @@ export function currentAddress() {
   return { path: path || "shop", query: new URLSearchParams(query) };
 }
 
-/** Keeps the address in step with a page that redraws itself. */
-export const replaceAddress = (path, options) => history.replaceState(history.state, "", address(path, options));
+/** Keeps the address in step with a page that redraws itself, unless the user left it while it loaded. */
+export function replaceAddress(path, options) {
+  if (currentAddress().path === path) history.replaceState(history.state, "", address(path, options));
+}
