@@ -149,6 +149,8 @@ def test_what_is_not_understood_changes_nothing(chat):
     assert "didn't understand" in after.text
     assert (after.brief, after.outfits[0].item_ids) == (before.brief, before.outfits[0].item_ids)
     assert "with that number" in chat.say("the fourth one").text
+    chat.say("the first one")
+    assert not chat.say("I'll take the second one").outfits
 
 
 def test_starting_over_forgets_all(chat):
@@ -195,6 +197,21 @@ def test_english_works_on_a_korean_catalog_with_no_prices(shop):
     reply = chat.say("under $50")
     assert "don't have prices" in reply.text
     assert reply.outfits
+
+
+def test_cheaper_does_not_settle_for_a_mention_of_the_colour(shop):
+    shop.update_items(
+        [
+            {"item_id": "red", "title": "Dress", "colour": "red", "price": 90},
+            {"item_id": "yellow", "title": "Dress", "colour": "yellow", "price": 40, "description": "Cherry on top"},
+        ]
+    )
+    shop.train(model="popular")
+    chat = shop.chat()
+    chat.say("a red dress")
+    reply = chat.say("cheaper")
+    assert "nothing cheaper" in reply.text
+    assert reply.outfits[0].item_ids == ["red"]
 
 
 def test_history_says_who_it_is_for(own_shop):

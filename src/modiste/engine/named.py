@@ -37,27 +37,41 @@ def garments_named(view: View, brief: Brief, match: Match) -> Iterator[Wanted]:
     loose = _placed(view, evidence, looks, named)
     for wishes in places:
         slot, narrowest = SLOTS.index(wishes[0].slot), evidence.narrowest(wishes)
-        garment = np.any([evidence.holds(wish) for wish in narrowest], axis=0)
-        if narrowest[0].name == slot_word(wishes[0].slot):
-            garment = slots == slot
         own = [wish for wish in looks if wish.garment in {named.name for named in wishes}]
-        colours = [wish for wish in own if wish.kind == "colour"]
-        exact = garment & ~match.ruled_out & _holding(evidence, own)
-        # A mention is weaker: a skirt's description may speak of shorts, and a blue dress may be called "Cherry".
-        outright = exact & _holding(evidence, narrowest, IS) & _holding(evidence, colours, IS)
-        choices = [outright, exact]
+        # "A white puffer over a knit cardigan" asks for no white cardigan.
+        rivals = {wish.name for wish in narrowest}
+        degrees = [
+            _degrees(view, evidence, wish, [look for look in own if look.garment not in rivals - {wish.name}])
+            for wish in narrowest
+        ]
+        *choices, coloured, garment = np.any(degrees, axis=0) & ~match.ruled_out
+        exact = choices[-1]
         if others := loose.get(slot):
             choices = [*(choice & _holding(evidence, others) for choice in choices), *choices]
         either = view.lexicon.concepts[narrowest[0].name].either
         if either and SLOTS.index(either) not in named and not exact[slots == slot].any():
             slot = SLOTS.index(either) if exact[slots == SLOTS.index(either)].any() else slot
         name = " ".join([*dict.fromkeys(wish.name for wish in own), " or ".join(wish.name for wish in narrowest)])
-        yield Wanted(name, slot, [*choices, garment & _holding(evidence, colours), garment], len(choices))
+        yield Wanted(name, slot, [*choices, coloured, garment], len(choices))
     for slot, wishes in loose.items():
         exact = (slots == slot) & _holding(evidence, wishes)
         if slot not in named and (exact & view.available & ~match.ruled_out).any():
             name = " ".join([*(wish.name for wish in wishes), str(slot_word(SLOTS[slot]))])
             yield Wanted(name, slot, [exact & _holding(evidence, wishes, IS), exact], 2)
+
+
+def _degrees(view: View, evidence: Evidence, wish: Wish, looks: list[Wish]) -> list[Mask]:
+    """The items that are a garment with these looks, from the surest to those that are merely that garment.
+
+    A mention is weaker than a name: a skirt's description may speak of shorts, and a blue dress may be called "Cherry".
+    """
+    garment = evidence.holds(wish)
+    if wish.name == slot_word(wish.slot):
+        garment = view.model.traits.slot == SLOTS.index(wish.slot)
+    colours = [look for look in looks if look.kind == "colour"]
+    exact = garment & _holding(evidence, looks)
+    outright = exact & _holding(evidence, [wish, *colours], IS)
+    return [outright & _holding(evidence, looks, IS), outright, exact, garment & _holding(evidence, colours), garment]
 
 
 def _places(view: View, garments: list[Wish]) -> list[list[Wish]]:

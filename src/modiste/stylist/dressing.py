@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from modiste.answers import Outfit
+from modiste.catalog import SLOTS
 from modiste.content import Mask, Numbers
 from modiste.engine.named import Wanted
 from modiste.engine.outfits import Commission
@@ -98,11 +99,21 @@ def _unmet(commission: Commission, memory: Memory, outfit: Outfit) -> list[Wish]
     if commission.words is None:
         return []
     view = commission.view
-    met = commission.words.met(numbers_of(view, outfit.item_ids).tolist())
+    items = numbers_of(view, outfit.item_ids)
+    met = [wish for wish in commission.words.met(items.tolist()) if _is_no_mere_mention(view, wish, items)]
     kept = {pick.slot for pick in outfit.items if pick.item_id in memory.kept}
     answered = {_choice(wish) for wish in met}
     concrete = (wish for wish in memory.brief.wishes if wish.kind in CONCRETE and wish.slot not in kept)
     return [wish for wish in concrete if _choice(wish) not in answered]
+
+
+def _is_no_mere_mention(view: View, wish: Wish, items: Numbers) -> bool:
+    """A yellow dress is not red because its description says "cherry"."""
+    concepts, traits = view.lexicon.concepts, view.model.traits
+    if wish.kind != "colour" or concepts[wish.name].broad:
+        return True
+    colours = (traits.colour[item] for item in items if wish.slot in (None, SLOTS[traits.slot[item]]))
+    return any(colour not in concepts or wish.name in concepts[colour].lineage for colour in colours)
 
 
 def _choice(wish: Wish) -> tuple[str, str | None]:

@@ -41,6 +41,8 @@ def hear(view: View, text: str, shown: list[list[int]]) -> Heard:
     stretches = _JOINT.split(mended(plain(unicodedata.normalize("NFKC", text).replace("\n", ". ")), view.lexicon))
     for place, stretch in enumerate(stretches):
         ear.heard.rest += f"{stretch} " if place % 2 else f"{ear.left_of(stretch.strip())} "
+    if "no such outfit" in ear.heard.cues:
+        ear.heard.cues -= {"take", "this"}
     return ear.heard
 
 
