@@ -32,19 +32,19 @@ export function trainingTab(api) {
         ),
     );
     if (!models.length) return h("p.faint", {}, "There is no model yet.");
-    return table("Models", ["Version", "Trained", "Model", "Items", "Events", "Outfits", "State"], models.map(row));
+    return table("Models", ["Version", "State", "Trained", "Model", "Items", "Events", "Outfits"], models.map(row));
   }
 
   const row = ({ version, trained_at, serving, report }) => [
     version,
+    serving
+      ? h("span.badge", {}, "Serving")
+      : h("button.link", { type: "button", onclick: () => rollBack(version) }, `Switch to ${version}`),
     when(trained_at),
     report.model,
     count(report.items),
     count(report.events),
     count(report.outfits),
-    serving
-      ? h("span.badge", {}, "Serving")
-      : h("button.link", { type: "button", onclick: () => rollBack(version) }, `Switch to ${version}`),
   ];
 
   async function rollBack(version) {
