@@ -106,3 +106,12 @@ def test_a_wrong_database_url_is_explained_without_its_password(tmp_path):
         closed.bind(("127.0.0.1", 0))
         Shop(tmp_path, database_url=f"postgres://ann:hunter2@127.0.0.1:{closed.getsockname()[1]}/shop").status()
     assert "hunter2" not in str(raised.value)
+
+
+def test_a_folder_is_never_used_with_both_databases(tmp_path):
+    Shop(tmp_path / "local").record(VIEW)
+    with pytest.raises(StoreError, match="modiste restore"):
+        Shop(tmp_path / "local", database_url="never-opened").status()
+    (tmp_path / "shared" / "models").mkdir(parents=True)
+    with pytest.raises(StoreError, match="Set MODISTE_DATABASE_URL"):
+        Shop(tmp_path / "shared").record(VIEW)

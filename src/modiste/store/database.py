@@ -44,6 +44,7 @@ class Database:
 
     def require(self) -> None:
         if not self.exists():
+            self._refuse_the_other_database()
             raise NotReadyError(f"There is no shop in {self.folder}. Check the path, or import files into it first.")
 
     @contextmanager
@@ -72,11 +73,25 @@ class Database:
     def _opened(self) -> Engine:
         with self._opening:
             if self._engine is None:
+                self._refuse_the_other_database()
                 self.folder.mkdir(parents=True, exist_ok=True)
                 engine = postgres_engine(self.url) if self.url else sqlite_engine(self._file)
                 upgrade(engine)
                 self._engine = engine
             return self._engine
+
+    def _refuse_the_other_database(self) -> None:
+        """Two databases would each number their models from 1, and overwrite each other's in the folder."""
+        if self.url and self._file.exists():
+            raise StoreError(
+                f"{self.folder} holds a shop on SQLite, and MODISTE_DATABASE_URL names another database. Unset it, or "
+                f"move the shop there with: modiste restore NEW_FOLDER {self.folder}"
+            )
+        if not self.url and not self._file.exists() and (self.folder / "models").exists():
+            raise StoreError(
+                f"{self.folder} has models and no shop.sqlite. Set MODISTE_DATABASE_URL if its tables are in "
+                "PostgreSQL, or else name a new folder."
+            )
 
     @contextmanager
     def _explaining_failures(self) -> Iterator[None]:
