@@ -119,7 +119,7 @@ def _arrange(pieces: list[Piece]) -> Iterator[tuple[Image.Image, tuple[int, int]
 
 def _picture(piece: Piece, width: float, height: float) -> Image.Image:
     size = (int(width * WIDTH_SHARES.get(piece.slot, 1)), max(int(height), 1))
-    return _cut_out(piece.photo, size) or _tile(piece, size)
+    return cut_out(piece.photo, size) or _tile(piece, size)
 
 
 def _tile(piece: Piece, size: tuple[int, int]) -> Image.Image:
@@ -134,7 +134,7 @@ def _tile(piece: Piece, size: tuple[int, int]) -> Image.Image:
     return tile
 
 
-def _cut_out(photo: Path | None, size: tuple[int, int]) -> Image.Image | None:
+def cut_out(photo: Path | None, size: tuple[int, int]) -> Image.Image | None:
     """The photo fitted into `size`. A plain light backdrop is trimmed, and takes the board's colour."""
     if photo is None:
         return None
@@ -216,7 +216,7 @@ def draw_map(points: np.ndarray, photos: Sequence[Path | None], labels: Sequence
     width, height = MAP_CELL
     for item, group, (x, y) in zip(shown, groups, (taken * MAP_CELL + MARGIN).tolist(), strict=True):
         draw.rectangle((x, y, x + width - 1, y + height - 1), BOARD, _group_colour(group), 3)
-        if thumbnail := _cut_out(photos[item], (width - 10, height - 10)):
+        if thumbnail := cut_out(photos[item], (width - 10, height - 10)):
             page.paste(thumbnail, (x + (width - thumbnail.width) // 2, y + (height - thumbnail.height) // 2))
     width *= MAP_LABEL_CELLS
     for group, (x, y) in enumerate((cells[named[:, 0]] * MAP_CELL + MARGIN).tolist()):

@@ -10,7 +10,7 @@ from fastapi import Path as InPath
 from fastapi import Response
 from PIL import Image
 
-from modiste.pictures import BOARD, _cut_out
+from modiste.pictures import BOARD, cut_out
 from modiste.server.problems import Refusal
 from modiste.server.routing import Routes
 from modiste.shop import Shop
@@ -23,7 +23,7 @@ route = Routes("Catalog", "ask", "photos")
 
 
 @route("GET /photos/{photo}/cut-out", media_type="image/webp")
-def cut_out(shop: Shop, photo: Annotated[str, InPath(pattern="^[0-9a-f]{32}$")]) -> Response:
+def photo_cut_out(shop: Shop, photo: Annotated[str, InPath(pattern="^[0-9a-f]{32}$")]) -> Response:
     """A photo trimmed to its garment, for a light page. One with no plain backdrop comes whole."""
     picture = _encoded(photo_path(shop.folder, photo))
     return Response(picture, media_type="image/webp", headers={"Cache-Control": "private, max-age=31536000, immutable"})
@@ -31,7 +31,7 @@ def cut_out(shop: Shop, photo: Annotated[str, InPath(pattern="^[0-9a-f]{32}$")])
 
 @lru_cache(CUT_OUTS_KEPT)
 def _encoded(path: Path) -> bytes:
-    image = _cut_out(path, SIZE)
+    image = cut_out(path, SIZE)
     if image is None:
         raise Refusal(404, "unknown-photo", "The shop has no such photo, or it is broken. Import it again.")
     image.putalpha(Image.fromarray((np.asarray(image) != BOARD).any(axis=2)))
