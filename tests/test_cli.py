@@ -18,10 +18,14 @@ def test_files_in_and_lists_out_in_each_format(tmp_path):
     (tmp_path / "a.csv").write_text("item_id,title\n007,=1+1 [bold]shirt\x1b[2J\n7,Wool coat\nc,Boots\n")
     (tmp_path / "b.csv").write_text("user_id,item_id\nu,7\nv,7\nv,007\n")
     assert modiste("import", "shop", "b.csv", "a.csv", cwd=tmp_path).returncode == 0
-    assert json.loads(modiste("train", "shop", "--model", "popular", "--format", "json", cwd=tmp_path).stdout)["events"] == 3
+    assert (
+        json.loads(modiste("train", "shop", "--model", "popular", "--format", "json", cwd=tmp_path).stdout)["events"]
+        == 3
+    )
 
     table, as_json, as_csv = (
-        modiste("recommend", "shop", "--user", "u", "--format", output, cwd=tmp_path) for output in ("table", "json", "csv")
+        modiste("recommend", "shop", "--user", "u", "--format", output, cwd=tmp_path)
+        for output in ("table", "json", "csv")
     )
     assert "[bold]shirt" in table.stdout
     assert "\x1b" not in table.stdout

@@ -7,13 +7,11 @@ from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, Unpack, overload
 
-import numpy as np
 import polars as pl
 
 from modiste.answers import Answer, Capsule, Outfit, Pick, Style
 from modiste.catalog import Item
-from modiste.engine import Engine, capsules, matching, outfits, recommending, similar, styles, teaching
-from modiste.engine.filtering import allowed_by
+from modiste.engine import Engine, capsules, matching, outfits, paging, recommending, similar, styles, teaching
 from modiste.engine.merchandising import Merchandising
 from modiste.errors import BadValueError, StoreError
 from modiste.formats import ReadOptions
@@ -26,7 +24,7 @@ from modiste.intake.report import ImportReport
 from modiste.intake.status import Status, status_of
 from modiste.language import Request, parse_request
 from modiste.live import Live
-from modiste.live.paging import Cursor, Page
+from modiste.live.paging import Page
 from modiste.live.products import Product, categories, product
 from modiste.progress import Progress, silent
 from modiste.requests import (
@@ -143,10 +141,15 @@ class Shop:
 
     # Learning
 
-    def train(self, *, progress: Progress = silent, **settings: Any) -> TrainingReport:
-        """Learn whatever the data allows, and switch to the new model. `settings` hold for this training only."""
+    def train(
+        self, *, progress: Progress = silent, curve: list[float] | None = None, **settings: Any
+    ) -> TrainingReport:
+        """Learn whatever the data allows, and switch to the new model. `settings` hold for this training only.
+
+        Each epoch adds its validation AUC to `curve`, for a caller who draws it as it grows.
+        """
         previous = self._live.state().model
-        report = train(self._database, self._live, self._settings(settings), progress)
+        report = train(self._database, self._live, self._settings(settings), progress, curve)
         assert report.version is not None
         try:
             self._engine.take_up(report.version)
@@ -205,28 +208,14 @@ class Shop:
         """What goes with these items."""
         return matching.match(self._engine.view(), MatchRequest.of(items=items, k=k, **options))
 
-    def page(self, request: RecommendRequest | SimilarRequest | MatchRequest, cursor: str | None = None) -> Page:
+    def page(self, request: paging.PagedRequest, cursor: str | None = None) -> Page:
         """The k picks of `recommend`, `similar` or `match` that follow the page whose `next` is `cursor`."""
-        place = Cursor.read(cursor)
-        view, query = self._engine.view_and_query(request.user if isinstance(request, RecommendRequest) else None)
-        query = query._replace(trail=place.trail_at_first(query.trail))
-
-        def first(k: int) -> Answer[Pick]:
-            longer = request.model_copy(update={"k": k})
-            if isinstance(longer, RecommendRequest):
-                return recommending.recommend(view, query, longer)
-            return similar.similar(view, longer) if isinstance(longer, SimilarRequest) else matching.match(view, longer)
-
-        return place.page(first, request.k, view.state.catalog, query.trail)
+        user = request.user if isinstance(request, RecommendRequest) else None
+        return paging.page(*self._engine.view_and_query(user), request, cursor)
 
     def browse(self, filters: Filters, *, k: int = 48, after: str | None = None) -> Page:
         """What is on sale, in the catalog's own order, from the item that follows `after`."""
-        view = self._engine.view()
-        allowed = allowed_by(view, filters)
-        items = np.flatnonzero(allowed.items)
-        rest = items if after is None else items[items > view.state.stock.numbers([after])[0]]
-        picks = view.picks(rest[:k].tolist(), [0] * len(rest[:k]), lambda _: "", allowed.prices)
-        return Page(picks, next=picks[-1].item_id if len(rest) > k else None, total=len(items))
+        return paging.browse(self._engine.view(), filters, k, after)
 
     def outfits(
         self,

@@ -4,11 +4,9 @@ import numpy as np
 import pytest
 
 from modiste.events import Trails
-from modiste.recommend.base import Job, Query
+from modiste.recommend.base import Query
 from modiste.recommend.factors.kernels import Block, fill_gradients
-from modiste.recommend.factors.layout import Layout, layout_of
-from modiste.recommend.factors.trainer import Trainer
-from modiste.settings import Settings
+from modiste.recommend.factors.layout import Layout
 from tests.recommend.planted import GROUPS, ITEMS, best, chains, content_of, fit, tastes, trails_from, visitor
 
 

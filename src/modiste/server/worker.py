@@ -22,11 +22,12 @@ class Reporter:
         self._pipe = os.fdopen(os.dup(1), "wb")
         os.dup2(2, 1)  # what a library prints is for the log
         self._step, self._next = "", 0.0
+        self.curve: list[float] = []
 
     def progress(self, step: str, done: int, total: int) -> None:
         if step != self._step or time.monotonic() > self._next:
             self._step, self._next = step, time.monotonic() + SECONDS_BETWEEN_REPORTS
-            self.say(step=step, done=done, total=total)
+            self.say(step=step, done=done, total=total, curve=self.curve)
 
     def say(self, **fields: Any) -> None:
         self._pipe.write(to_json(fields, inf_nan_mode="null") + b"\n")
@@ -42,7 +43,7 @@ def work(kind: str, folder: str) -> None:
     reporter.progress("Reading the shop", 0, 1)
     try:
         if kind == "training":
-            report = shop.train(progress=reporter.progress, **options)
+            report = shop.train(progress=reporter.progress, curve=reporter.curve, **options)
             reporter.say(state="done", step=None, result=report, curve=report.validation_auc)
         else:
             reporter.say(state="done", step=None, result=shop.evaluate(progress=reporter.progress, **options))

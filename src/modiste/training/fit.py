@@ -23,19 +23,23 @@ from modiste.training.report import TrainingReport
 from modiste.training.snapshot import Snapshot, take_snapshot
 
 
-def train(database: Database, live: Live, settings: Settings, progress: Progress = silent) -> TrainingReport:
+def train(
+    database: Database, live: Live, settings: Settings, progress: Progress = silent, curve: list[float] | None = None
+) -> TrainingReport:
     """Train on the shop as it is, and make the result the model that serves."""
     started, models = time.perf_counter(), Models(database)
     with models.training(), using_threads(settings.threads):
-        model, report = fit_model(take_snapshot(database, live, settings, progress), settings, progress)
+        model, report = fit_model(take_snapshot(database, live, settings, progress), settings, progress, curve)
         report.seconds = time.perf_counter() - started
         report.version = models.publish(model, asdict(report))
     return report
 
 
-def fit_model(snapshot: Snapshot, settings: Settings, progress: Progress = silent) -> tuple[Model, TrainingReport]:
+def fit_model(
+    snapshot: Snapshot, settings: Settings, progress: Progress = silent, curve: list[float] | None = None
+) -> tuple[Model, TrainingReport]:
     trails, content = trails_of(snapshot.log, snapshot.shopper_count), snapshot.content
-    job = Job(trails, content, settings, progress, notes=list(snapshot.notes))
+    job = Job(trails, content, settings, progress, notes=list(snapshot.notes), curve=[] if curve is None else curve)
     recommender = fit_recommender(job)
     sales = Sales.of(trails, len(content))
     compatibility = fit_compatibility(snapshot, settings, progress, trails=trails)
