@@ -108,6 +108,12 @@ def test_an_older_update_never_overwrites_a_newer(stocked, name):
     assert (coat.sizes, coat.price, coat.attributes) == (("M",), 150, {})
 
 
+def test_an_older_file_of_items_never_overwrites_a_newer_price(shop, save):
+    for price, day in ((10, 22), (7, 21)):
+        shop.import_files(save(f"item_id,title,price,updated_at\na,Tee,{price},2024-01-{day}\n"))
+    assert (shop.item("a").price, shop.item("a").attributes) == (10, {})
+
+
 def test_one_sizes_price_is_not_the_others(shop, save):
     shop.import_files(save("item_id,title,price\na,Tee,50\n"), save("item_id,size,stock\na,S,1\na,M,1\n"))
     shop.update_items({"item_id": "a", "size": "S", "price": 10, "stock": 0})

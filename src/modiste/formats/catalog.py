@@ -55,14 +55,17 @@ def read_items(table: Table) -> Frames:
         if shown.count():
             rows["hidden"] = shown.eq_missing(False)
     has_variants = bool(rows.keys() & {*VARIANT_FIELDS, "sizes"} or _size_columns(batch))
-    if has_variants and "updated_at" in batch.columns:
+    if (has_variants or "price" in rows) and "updated_at" in batch.columns:
         columns["updated_at"], rows["updated_at"] = "updated_at", cells.time("updated_at")
     for name in batch.columns[1:]:
         if name not in columns.values() and name not in _size_columns(batch):
             # A column that bears one of our names and was mapped aside must not pass for that field.
             rows[f"other_{name}" if name in FIELDS["items"] else name] = cells.text(name)
     if not has_variants:
-        yield "items", _distinct(source, cells.good(rows))
+        items = _distinct(source, cells.good(rows))
+        yield "items", items.drop("updated_at", strict=False)
+        if "updated_at" in rows:  # times are kept on SKUs, so a price that has one is word of all the item's sizes
+            yield "stock", items.select("item_id", "price", "updated_at")
         return
     for kind, frame in folded(_as_colourways(source, _by_size(cells, rows), key)):
         yield kind, frame.with_columns(sku="item_id") if kind == "items" and key == "sku" else frame

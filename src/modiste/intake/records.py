@@ -13,8 +13,6 @@ from modiste.intake.report import ImportReport
 from modiste.store.database import Database
 from modiste.tables import TIME, Kind, Part, now
 
-DATED_PRICE = {"item_id", "price", "updated_at"}
-
 Records = Mapping[str, Any] | Iterable[Mapping[str, Any]]
 
 
@@ -22,25 +20,13 @@ def import_records(database: Database, kind: Kind, records: Records) -> ImportRe
     if isinstance(records, str) or not isinstance(records, Iterable):
         raise BadValueError(kind, "give a dict, or a list of dicts.")
     given = [records] if isinstance(records, Mapping) else list(records)
-    parts = _item_parts(given) if kind == "items" else read_records(kind, given)
+    parts = read_records(kind, given)
     report = ImportReport()
     with database.writing() as write:
         Importer(write, report).apply(_timed(part) if part.kind == "events" else part for part in parts)
         if not report.changed:
             write.connection.rollback()
     return report
-
-
-def _item_parts(records: list[Mapping[str, Any]]) -> list[Part]:
-    """Times are kept on SKUs, so an item's price that has a time is word of all its sizes too."""
-    undated, dated = [], []
-    for record in records:
-        keys = record.keys() if isinstance(record, Mapping) else set[str]()
-        if keys >= DATED_PRICE and keys.isdisjoint(("sku", "size", "sizes", "stock")):
-            dated.append({name: record[name] for name in DATED_PRICE})
-            record = {name: value for name, value in record.items() if name != "updated_at"}
-        undated.append(record)
-    return read_records("items", undated) + (read_records("stock", dated) if dated else [])
 
 
 def _timed(part: Part) -> Part:
