@@ -63,9 +63,12 @@ class Trail(NamedTuple):
         known = dict(zip(self.items.tolist(), self.weights.tolist(), strict=True))
         weights = np.array([known.get(item, STRENGTH[VIEW]) for item in viewed.tolist()], np.float32)
         steps = np.arange(len(viewed), dtype=np.int32) + (self.steps[-1] + 1 if len(self.steps) else 0)
-        earlier = ~np.isin(self.items, viewed)
+        earlier = self.take(~np.isin(self.items, viewed))
         later = Trail(viewed, weights, steps, np.full(len(viewed), day))
-        return Trail(*(np.concatenate([old[earlier], new]) for old, new in zip(self, later, strict=True)))
+        return Trail._make(map(np.concatenate, zip(earlier, later, strict=True)))
+
+    def take(self, entries: Mask | slice) -> "Trail":
+        return Trail(self.items[entries], self.weights[entries], self.steps[entries], self.days[entries])
 
 
 NO_TRAIL = Trail(np.zeros(0, np.int32), np.zeros(0, np.float32), np.zeros(0, np.int32), np.zeros(0))

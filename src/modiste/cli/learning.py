@@ -1,7 +1,7 @@
 """Commands that train and choose models."""
 
 from dataclasses import asdict
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -24,8 +24,9 @@ def train(
     output: FormatOption = "table",
 ) -> None:
     """Learn whatever the shop's data allows, and switch to the new model."""
+    given: dict[str, Any] = {"model": model, **pairs("set", settings)}
     with progress_bar() as progress:
-        report = open_shop(shop).train(progress=progress, **{"model": model} | pairs("set", settings))
+        report = open_shop(shop).train(progress=progress, **given)
     show_training(report, output)
 
 

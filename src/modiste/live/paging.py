@@ -53,7 +53,7 @@ class Cursor:
         if not self.shown:
             return trail
         known = np.isin(trail.items, self.history)
-        return Trail(*(column[known] for column in trail))
+        return trail.take(known)
 
     def page(self, first: Callable[[int], Answer[Pick]], k: int, catalog: Catalog, trail: Trail) -> Page:
         """`first` gives the start of the list, at any length, and makes it from `trail`."""

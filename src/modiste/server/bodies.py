@@ -151,7 +151,7 @@ class Message(Body):
 
 
 class Identity(Body):
-    model_config = examples({"visitor": "v-81", "user": "ann@example.com"})
+    model_config = examples({"visitor": "v-81", "user": "shopper@example.com"})
     visitor: Id
     user: Id
 

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from modiste.content import Mask, Numbers
-from modiste.events import Trail, Trails
+from modiste.events import Trails
 from modiste.recommend.base import Query
 
 LONGEST_WINDOW = 70.0  # days
@@ -54,8 +54,7 @@ class Fold:
         whole, split = self.trails.of(shopper), point - self.trails.starts[shopper]
         later, weights = whole.items[split:], whole.weights[split:]
         answers = later[:1] if len(later) == 1 and weights[0] > 0 else _drawn(later, weights, rng)
-        before = Trail(whole.items[:split], whole.weights[:split], whole.steps[:split], whole.days[:split])
-        return Question(Query(before, shopper), answers, later[weights > 0])
+        return Question(Query(whole.take(slice(split)), shopper), answers, later[weights > 0])
 
 
 def _drawn(items: Numbers, weights: np.ndarray, rng: np.random.Generator) -> Numbers:
