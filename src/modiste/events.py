@@ -65,7 +65,7 @@ class Trail(NamedTuple):
         steps = np.arange(len(viewed), dtype=np.int32) + (self.steps[-1] + 1 if len(self.steps) else 0)
         earlier = self.take(~np.isin(self.items, viewed))
         later = Trail(viewed, weights, steps, np.full(len(viewed), day))
-        return Trail._make(map(np.concatenate, zip(earlier, later, strict=True)))
+        return Trail._make(np.concatenate([getattr(earlier, name), getattr(later, name)]) for name in self._fields)
 
     def take(self, entries: Mask | slice) -> "Trail":
         return Trail(self.items[entries], self.weights[entries], self.steps[entries], self.days[entries])

@@ -30,7 +30,7 @@ class Shoppers:
         self._secret: bytes | None = None
 
     def stored_id(self, user_id: str) -> str:
-        """The id as the store keeps it: one that holds an email, as `Name <shopper@example.com>` does, is a keyed hash."""
+        """The id as the store keeps it: one that holds an email, even as `Name <address>`, is a keyed hash."""
         if not isinstance(user_id, str | int) or not (text := str(user_id).replace("\0", "").strip()):
             raise BadValueError("user", f"{user_id!r} is not an id. Give a shopper's id or email, as text.")
         text = text.encode(errors="replace").decode()
