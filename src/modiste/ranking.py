@@ -44,7 +44,7 @@ class Display:
 
 def arrange(scores: Floats, allowed: Mask, k: int, display: Display) -> list[int]:
     """Exactly k allowed items, if there are that many."""
-    k = min(k, len(scores))
+    shown, k = k, min(k + len(display.pins), len(scores))  # a pinned item may leave for a place further down
     varied = display.likeness is not None and display.diversity > 0
     items = _top_of_styles(scores, allowed, max(k, VARIED_POOL) if varied else k, display.styles)
     if varied:
@@ -62,7 +62,7 @@ def arrange(scores: Floats, allowed: Mask, k: int, display: Display) -> list[int
         for place, item in pins:
             after = max(place, after + 1)
             listed.insert(after - 1, item)
-    return listed[:k]
+    return listed[:shown]
 
 
 def _top_of_styles(scores: Floats, allowed: Mask, k: int, styles: Numbers | None) -> Numbers:

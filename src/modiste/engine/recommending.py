@@ -9,7 +9,7 @@ import polars as pl
 
 from modiste.answers import Answer, Pick
 from modiste.content import Floats, Mask
-from modiste.cores import core_count, using_threads
+from modiste.cores import core_count
 from modiste.engine.filtering import Allowed, allowed_by
 from modiste.engine.listing import display_for, listed
 from modiste.engine.reasons import recommendation_reason
@@ -50,7 +50,7 @@ def recommend_all(view: View, trails: Trails, user_ids: pl.Series, request: List
 
     shoppers = user_ids.is_not_null().arg_true()
     tasks = (shoppers.slice(start, SHOPPERS_A_TASK) for start in range(0, len(shoppers) + 1, SHOPPERS_A_TASK))
-    with using_threads(view.settings.threads), ThreadPoolExecutor(core_count(view.settings.threads)) as pool:
+    with ThreadPoolExecutor(core_count(view.settings.threads)) as pool:
         lists = pl.concat(pool.map(frame_for, tasks))
     named = lists.with_columns(
         user_id=user_ids[lists["user_id"]], item_id=view.state.catalog.frame["item_id"][lists["item_id"]]

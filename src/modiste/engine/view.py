@@ -91,11 +91,11 @@ class View:
     def name(self, item: int) -> str:
         """What to call an item in a sentence."""
         traits = self.model.traits
-        title: str | None = self.state.catalog.frame["title"][item]
+        title: str | None = self.state.catalog.row(item)["title"]
         if title or not traits.garment[item]:
             return title or f"item {self.state.catalog.ids[item]}"
         return f"{traits.colour[item]} {traits.garment[item]}".strip()
 
     def photo_file(self, item: int) -> Path | None:
-        photo = self.state.catalog.frame["photo"][item]
+        photo = self.state.catalog.row(item)["photo"]
         return photo and photo_path(self.folder, photo)

@@ -1,13 +1,16 @@
 """The items in memory."""
 
-from collections.abc import Iterable
-from functools import cached_property
+from collections.abc import Callable, Iterable
+from functools import cached_property, lru_cache, partial
+from typing import Any
 
 import numpy as np
 import polars as pl
 
 from modiste.catalog import CATALOG
 from modiste.content import Mask, Numbers
+
+ROWS_REMEMBERED = 8_000
 
 
 class Catalog:
@@ -16,6 +19,8 @@ class Catalog:
     def __init__(self, rows: pl.DataFrame) -> None:
         self.rows = rows
         self.frame = rows.select(CATALOG.names())
+        # Answers show the same items again and again, and a row of a frame is slow to read. Do not write to one.
+        self.row: Callable[[int], dict[str, Any]] = lru_cache(ROWS_REMEMBERED)(partial(self.frame.row, named=True))
 
     def __len__(self) -> int:
         return len(self.rows)

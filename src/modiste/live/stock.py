@@ -1,5 +1,6 @@
 """Sizes, stock and prices in memory."""
 
+import math
 from functools import cached_property
 
 import numpy as np
@@ -61,16 +62,16 @@ class Stock:
         return np.where(np.isnan(lowest), own, lowest)
 
     def item(self, number: int, price: float | None = None) -> Item:
-        row = self.catalog.frame.row(number, named=True)
+        row = self.catalog.row(number)
         starts, order = self._by_item
-        skus = order[starts[number] : starts[number + 1]]
+        skus = order[starts[number] : starts[number + 1]].tolist()
         labels, codes = self.sizes
         price = float(self.prices[number]) if price is None else price
         return Item(
             **{name: row[name] for name in ("item_id", "title", "category", "brand", "colour", "link", "image")},
-            price=None if np.isnan(price) else price,
+            price=None if math.isnan(price) else price,
             currency=row["currency"],
-            sizes=tuple(dict.fromkeys(labels[code] for code in codes[skus[self.in_stock[skus]]] if labels[code])),
+            sizes=tuple(filter(None, dict.fromkeys(labels[codes[sku]] for sku in skus if self.in_stock[sku]))),
             attributes={pair["name"]: pair["value"] for pair in row["attributes"]},
         )
 

@@ -37,7 +37,7 @@ class Pick:
     def of(cls, pick: answers.Pick, *, reason: bool = False) -> Self:
         item, photo = pick.item, pick.photo
         why = pick.reason if reason else None
-        name = item.title or pick.name
+        name = pick.name
         return cls(pick.item_id, pick.score, why, name, pick.slot, photo_address(photo.name if photo else None), item)
 
 

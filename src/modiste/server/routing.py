@@ -1,4 +1,4 @@
-"""What every route shares: its key is checked before its body is read, and its work runs off the event loop."""
+"""What every route shares: its key is checked before its body is read, and its work runs in its lane."""
 
 import asyncio
 import inspect

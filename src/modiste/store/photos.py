@@ -22,7 +22,7 @@ def photo_hash(photo: bytes) -> str:
 
 @lru_cache(20_000)  # pathlib takes longer to make a list's paths than a model takes to rank it
 def photo_path(folder: Path, photo: str) -> Path:
-    return folder / "photos" / photo[:2] / photo
+    return folder.joinpath(f"photos/{photo[:2]}/{photo}")
 
 
 def save_photo(folder: Path, photo: bytes) -> None:

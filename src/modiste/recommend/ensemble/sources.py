@@ -18,7 +18,7 @@ from modiste.recommend.ensemble.walks import HOPS, Peers, edge_weights, follow_p
 from modiste.recommend.factors.model import FactorModel
 from modiste.recommend.graph import Graph, item_graph
 from modiste.recommend.popular import TREND_HALF_LIFE, popularity
-from modiste.recommend.vectors import Sparse, padded, sparse_parts
+from modiste.recommend.vectors import Sparse, add_sparse, padded, sparse_parts
 
 FADE = 0.7
 WALK_STARTS = 40  # the latest items of a history
@@ -162,10 +162,8 @@ class Sources:
 def _add_shared_words(words: Sparse, holders: Sparse, items: Numbers, strengths: Floats, shared: Floats) -> None:
     profile = np.zeros(len(holders[0]) - 1, np.float32)
     for place, item in enumerate(items):
-        for entry in range(words[0][item], words[0][item + 1]):
-            profile[words[1][entry]] += strengths[place] * words[2][entry]
+        add_sparse(profile, strengths[place], words[1], words[2], words[0][item], words[0][item + 1])
     starts, holding, weights = holders
     for term in range(len(profile)):
         if profile[term] != 0:
-            for entry in range(starts[term], starts[term + 1]):
-                shared[holding[entry]] += profile[term] * weights[entry]
+            add_sparse(shared, profile[term], holding, weights, starts[term], starts[term + 1])

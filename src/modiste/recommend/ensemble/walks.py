@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from modiste.content import Floats, Numbers
 from modiste.events import Trails
 from modiste.recommend.graph import AFTER, BEFORE, SHARED, TOGETHER, Graph
+from modiste.recommend.vectors import add_sparse
 
 HOPS = 3
 FAINTEST = 0.02  # of the strongest item of a hop. What is fainter is not followed further
@@ -28,24 +29,25 @@ def edge_weights(graph: Graph, counts: Floats) -> Floats:
 @njit(cache=True, nogil=True, fastmath=True)
 def walk(graph: Graph, weights: Floats, items: Numbers, strengths: Floats, reached: Floats) -> None:
     """Add to each row of `reached` what arrives at every item after that many hops from `items`."""
-    known = len(graph.starts) - 1
+    starts, neighbours, known = graph.starts, graph.neighbours, len(graph.starts) - 1
     for place, item in enumerate(items):
-        for edge in range(graph.starts[item], graph.starts[item + 1]) if item < known else range(0):
-            reached[0, graph.neighbours[edge]] += strengths[place] * weights[edge]
+        if item < known:
+            add_sparse(reached[0], strengths[place], neighbours, weights, starts[item], starts[item + 1])
+    frontier = np.empty(known + 1, np.int32)
     for hop in range(1, len(reached)):
-        arrived = reached[hop - 1]
+        arrived, onward = reached[hop - 1], reached[hop]
         for item in items:
             arrived[item] = 0
-        strongest = np.float32(0)
+        strongest, count = np.float32(0), 0
         for item in range(known):
-            strongest = max(strongest, arrived[item])
+            strongest = arrived[item] if arrived[item] > strongest else strongest
         floor = FAINTEST * hop * strongest
-        for item in range(known):
-            if arrived[item] > floor:
-                for edge in range(
-                    graph.starts[item], min(graph.starts[item + 1], graph.starts[item] + WIDEST_LATER_HOP)
-                ):
-                    reached[hop, graph.neighbours[edge]] += arrived[item] * weights[edge]
+        for item in range(known):  # with no branch, which the processor could not foresee
+            frontier[count] = item
+            count += arrived[item] > floor
+        for item in frontier[:count]:
+            end = min(starts[item + 1], starts[item] + WIDEST_LATER_HOP)
+            add_sparse(onward, arrived[item], neighbours, weights, starts[item], end)
 
 
 class Peers(NamedTuple):
