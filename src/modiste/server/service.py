@@ -37,16 +37,25 @@ class Lane:
             raise Refusal(503, "busy", "The server has too much to do. Try again.", headers={"Retry-After": "1"})
         self._waiting += 1
         try:
-            return await asyncio.get_running_loop().run_in_executor(self.pool, work)
+            return await self._in_turn(work)
         finally:
             self._waiting -= 1
+
+    async def _in_turn(self, work: Callable[[], Result]) -> Result:
+        return await asyncio.get_running_loop().run_in_executor(self.pool, work)
 
 
 class OpenLane(Lane):
     """Works on the event loop. Short work that never waits costs a third less there, with no GIL to hand about."""
 
-    async def run(self, work: Callable[[], Result]) -> Result:
-        return work()
+    def __init__(self, name: str) -> None:
+        super().__init__(name, 1)
+        self._turn = asyncio.Lock()
+
+    async def _in_turn(self, work: Callable[[], Result]) -> Result:
+        async with self._turn:
+            await asyncio.sleep(0)  # one piece to a turn of the loop, or a backlog would shut out new connections
+            return work()
 
 
 class Service:
@@ -56,7 +65,7 @@ class Service:
         self.runner = Runner(shop, self.metrics)
         self.lanes = {name: Lane(name, threads) for name, threads in THREADS.items()}
         if shop.database_url is None:  # a read of SQLite waits for no network and no writer
-            self.lanes["lists"] = OpenLane("lists", 1)
+            self.lanes["lists"] = OpenLane("lists")
         self._stopping = threading.Event()
         self._chores: list[threading.Thread] = []
 
