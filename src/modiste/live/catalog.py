@@ -1,8 +1,7 @@
 """The items in memory."""
 
-from collections.abc import Callable, Iterable
-from functools import cached_property, lru_cache, partial
-from typing import Any
+from collections.abc import Iterable
+from functools import cached_property, lru_cache
 
 import numpy as np
 import polars as pl
@@ -18,9 +17,9 @@ class Catalog:
 
     def __init__(self, rows: pl.DataFrame) -> None:
         self.rows = rows
-        self.frame = rows.select(CATALOG.names())
+        self.frame = frame = rows.select(CATALOG.names())
         # Answers show the same items again and again, and a row of a frame is slow to read. Do not write to one.
-        self.row: Callable[[int], dict[str, Any]] = lru_cache(ROWS_REMEMBERED)(partial(self.frame.row, named=True))
+        self.row = lru_cache(ROWS_REMEMBERED)(lambda number: frame.row(number, named=True))
 
     def __len__(self) -> int:
         return len(self.rows)
