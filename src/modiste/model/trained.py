@@ -10,7 +10,6 @@ import polars as pl
 
 from modiste.content import Content, Floats, Numbers
 from modiste.encoders import ContentEncoder
-from modiste.encoders.colour import many_coloured
 from modiste.language import Lexicon, Traits, fill_from_neighbours, read_traits
 from modiste.language.index import RequestIndex
 from modiste.model.photo_vectors import PhotoVectors
@@ -45,10 +44,7 @@ class Model:
 
     @cached_property
     def wardrobe(self) -> Wardrobe:
-        printed = self.index.says[:, [self.index.concept_columns["patterned"]]].toarray()[:, 0] > 0
-        if self.content.colours.shape[1]:
-            printed |= many_coloured(self.content.colours)
-        return Wardrobe.of(self.traits, printed)
+        return Wardrobe.of(self.traits)
 
     @cached_property
     def popularity(self) -> Floats:
