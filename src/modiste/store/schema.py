@@ -173,6 +173,8 @@ keys = Table(
     Column("name", Text, nullable=False),
     Column("created_at", BigInteger, nullable=False),
     Column("ends_at", BigInteger),  # when it expires, or was revoked
+    Column("origins", Text),  # of a publishable key: the pages that may use it, separated by spaces
+    Column("signing_secret", Text),  # of a publishable key: what the shop signs its shoppers' tokens with
 )
 
 answers = Table(
