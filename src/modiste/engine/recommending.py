@@ -1,61 +1,38 @@
 """What will this shopper want next?"""
 
-from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
 import numpy as np
-import polars as pl
 
 from modiste.answers import Answer, Pick
 from modiste.content import Floats, Mask
-from modiste.cores import core_count
 from modiste.engine.filtering import Allowed, allowed_by
 from modiste.engine.listing import display_for, listed
 from modiste.engine.reasons import recommendation_reason
 from modiste.engine.view import View
-from modiste.events import Trails
-from modiste.ranking import Display, arrange
+from modiste.ranking import Display
 from modiste.recommend.base import Query
 from modiste.recommend.likeness import likeness_to
 from modiste.requests import ListRequest, RecommendRequest
 
-SHOPPERS_A_TASK = 256
 RECENT_ITEMS = 10  # of a trail, in a shop that has no events to learn from
-ALL_LISTS = pl.Schema({"user_id": pl.String(), "rank": pl.Int32(), "item_id": pl.String(), "score": pl.Float32()})
 
 
 def recommend(view: View, query: Query, request: RecommendRequest) -> Answer[Pick]:
     if request.seen:
         day = np.fmax.reduce(query.trail.days, initial=view.model.sales.last_day)
         query = query._replace(trail=query.trail.then_viewed(view.state.stock.numbers(request.seen), day))
-    scores, allowed = _scored(view, query, request, allowed_by(view, request))
+    scores, allowed = scored(view, query, request, allowed_by(view, request))
     reason = partial(recommendation_reason, view, query.trail)
-    return listed(view, request, scores, allowed, _display(view, request), reason, _fallback_note(view, query, request))
-
-
-def recommend_all(view: View, trails: Trails, user_ids: pl.Series, request: ListRequest) -> pl.DataFrame:
-    """`user_ids` is by shopper number, and null for those who get no list."""
-    allowed, display = allowed_by(view, request), _display(view, request)
-
-    def rows_for(shoppers: list[int]) -> Iterator[tuple[int, int, int, float]]:
-        for shopper in shoppers:
-            scores, theirs = _scored(view, Query(trails.of(shopper), shopper), request, allowed)
-            items = arrange(scores, theirs.items, request.k, display)
-            yield from zip([shopper] * len(items), range(1, len(items) + 1), items, scores[items].tolist(), strict=True)
-
-    def frame_for(shoppers: pl.Series) -> pl.DataFrame:
-        numbered = ALL_LISTS | {"user_id": pl.Int32(), "item_id": pl.Int32()}
-        return pl.DataFrame(list(rows_for(shoppers.to_list())), numbered, orient="row")
-
-    shoppers = user_ids.is_not_null().arg_true()
-    tasks = (shoppers.slice(start, SHOPPERS_A_TASK) for start in range(0, len(shoppers) + 1, SHOPPERS_A_TASK))
-    with ThreadPoolExecutor(core_count(view.settings.threads)) as pool:
-        lists = pl.concat(pool.map(frame_for, tasks))
-    named = lists.with_columns(
-        user_id=user_ids[lists["user_id"]], item_id=view.state.catalog.frame["item_id"][lists["item_id"]]
+    return listed(
+        view,
+        request,
+        scores,
+        allowed,
+        recommendation_display(view, request),
+        reason,
+        _fallback_note(view, query, request),
     )
-    return named.sort("user_id", "rank")
 
 
 def taste(view: View, query: Query, eligible: Mask | None = None) -> Floats:
@@ -72,7 +49,7 @@ def taste(view: View, query: Query, eligible: Mask | None = None) -> Floats:
     return view.boosted(scores)
 
 
-def _scored(view: View, query: Query, request: ListRequest, allowed: Allowed) -> tuple[Floats, Allowed]:
+def scored(view: View, query: Query, request: ListRequest, allowed: Allowed) -> tuple[Floats, Allowed]:
     twins = view.state.catalog.twins
     unmet = np.ones(len(twins), bool)
     unmet[twins[query.trail.items]] = False
@@ -81,7 +58,7 @@ def _scored(view: View, query: Query, request: ListRequest, allowed: Allowed) ->
     return scores, allowed if request.among is not None else allowed.narrowed("the shopper's own history", unmet)
 
 
-def _display(view: View, request: ListRequest) -> Display:
+def recommendation_display(view: View, request: ListRequest) -> Display:
     return display_for(view, request, pins=view.state.rules.pins, new=view.newcomers)
 
 
