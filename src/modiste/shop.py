@@ -11,7 +11,18 @@ import polars as pl
 
 from modiste.answers import Answer, Capsule, Outfit, Pick, Style
 from modiste.catalog import Item
-from modiste.engine import Engine, capsules, matching, outfits, paging, recommending, similar, styles, teaching
+from modiste.engine import (
+    Engine,
+    all_lists,
+    capsules,
+    matching,
+    outfits,
+    paging,
+    recommending,
+    similar,
+    styles,
+    teaching,
+)
 from modiste.engine.merchandising import Merchandising
 from modiste.errors import BadValueError, StoreError
 from modiste.formats import ReadOptions
@@ -189,7 +200,7 @@ class Shop:
     def recommend_all(self, *, k: int = 10, **options: Unpack[ListOptions]) -> pl.DataFrame:
         """Every shopper's list, as rows of user_id, rank (from 1), item_id and score."""
         request = ListRequest.of(k=k, **options)
-        return recommending.recommend_all(*self._engine.view_and_trails(), request)
+        return all_lists.recommend_all(*self._engine.view_and_trails(), request)
 
     def similar(
         self,
