@@ -2,7 +2,7 @@
 
 The dialogues go through the paper's steps and into fastText. A word's meaning comes from the taken items that are
 nearest to it: those that were taken with it more often than chance allows, and the traits that set them all apart from
-other items. By the traits, it carries over to items that no conversation has shown.
+what was refused with it or taken without it. By the traits, it carries over to items that no conversation has shown.
 """
 
 from collections import Counter
@@ -13,7 +13,8 @@ import numpy as np
 from scipy.sparse import csr_array, vstack
 from scipy.special import bdtrc
 
-from modiste.content import Floats, Numbers
+from modiste.catalog import SLOTS
+from modiste.content import Numbers
 from modiste.language.embedding import EmbeddingSettings, embed
 from modiste.language.evidence import CONCRETE
 from modiste.language.index import Meanings, RequestIndex, meaning_key
@@ -31,7 +32,8 @@ _MOST_EPOCHS = 100
 _LONGEST_TEXT = 2_000
 _FIRST_MARK = 0x10000  # an item is one character past this, so that ids which look alike share nothing
 _MOST_MARKS = 500_000
-_CHANCE = 1e-3  # that a trait is as common among a word's items by luck
+_CHANCE = 1e-4  # that a trait is as common among a word's items by luck, beside their rivals
+_CHANCE_IN_THE_CATALOG = 0.03  # and beside the catalog, which says less: a shopper chose only some of an outfit
 _CHANCE_OF_AN_ITEM = 0.01
 _FEWEST_TIMES = 3
 _TRAITS = 24
@@ -76,13 +78,19 @@ def learn_meanings(
     places /= np.maximum(np.linalg.norm(places, axis=1, keepdims=True), 1e-9)
     met_numbers = np.array([items[mark] for mark in met], np.int32)
     traits, takings = _Traits(index, met_numbers), _incidence([some[-2] for some in documents], met)
-    together = (_incidence([some[-1] for some in documents], words).T @ takings).tocsr()
+    wholes = [some[-1] for some in documents]
+    said = _incidence(wholes, words).T
+    together, company = (said @ takings).tocsr(), (said @ _incidence(wholes, met)).tocsr()
     times_taken, learnt = takings.sum(axis=0), {}
     for row, word in enumerate(words):
         times = together[[row]].toarray()[0]
         nearness = np.where(times_taken > 0, places @ (vectors.of([word])[0] - centre), -np.inf)
         near = np.argsort(-nearness, kind="stable")[: np.count_nonzero(times)]
-        weights = traits.setting_apart(near) * np.float32(counts[word] / (counts[word] + _HALF_SURE))
+        near = near[times[near] > 0]  # the vectors of a few dialogues are rough
+        # What was refused with other words says nothing of this one.
+        rivals = np.flatnonzero((times == 0) & (times_taken + company[[row]].toarray()[0] > 0))
+        weights = traits.setting_apart(near, rivals)
+        weights *= np.float32(counts[word] / (counts[word] + _HALF_SURE))
         luck = bdtrc(times[near] - 1, counts[word], times_taken[near] / len(documents))
         favourites = met_numbers[near[(times[near] >= _FEWEST_TIMES) & (luck < _CHANCE_OF_AN_ITEM)]]
         if weights.nnz or len(favourites):
@@ -127,17 +135,27 @@ class _Traits:
 
     def __init__(self, index: RequestIndex, items: Numbers) -> None:
         self._has = (index.says[items] > 0).astype(np.float32)
-        self._totals: Floats = self._has.sum(axis=0)
-        self._usual = np.bincount(index.says.indices, minlength=index.says.shape[1]) / len(index)
+        # Bags and accessories come with an outfit and are seldom refused, so they are compared only with each other.
+        extra = np.isin(index.slot, [SLOTS.index("bag"), SLOTS.index("accessory")])
+        self._extra, of_entries = extra[items], np.repeat(extra, np.diff(index.says.indptr))
+        self._usual = {
+            part: np.bincount(index.says.indices[of_entries == part], minlength=index.says.shape[1])
+            / max(np.count_nonzero(extra == part), 1)
+            for part in (False, True)
+        }
 
-    def setting_apart(self, near: np.ndarray) -> csr_array:
-        """Weights by which these items score 1 more, on average, than the others that were taken or refused."""
+    def setting_apart(self, near: np.ndarray, rivals: np.ndarray) -> csr_array:
+        """Weights by which these items score 1 more, on average, than their rivals."""
         counts = self._has[near].sum(axis=0)
         columns = np.flatnonzero(counts >= _FEWEST_TIMES)
-        others = self._has.shape[0] - len(near) + _CATALOG_PRIOR
-        usual = (self._totals[columns] - counts[columns] + _CATALOG_PRIOR * self._usual[columns]) / others
-        usual = np.maximum(usual, self._usual[columns])
-        luck = bdtrc(counts[columns].astype(int) - 1, len(near), usual)
+        usual, in_catalog = np.zeros((2, len(columns)))
+        for part, shares in self._usual.items():
+            ours, theirs = np.mean(self._extra[near] == part), rivals[self._extra[rivals] == part]
+            held = self._has[theirs].sum(axis=0)[columns] + _CATALOG_PRIOR * shares[columns]
+            usual += ours * held / (len(theirs) + _CATALOG_PRIOR)
+            in_catalog += ours * shares[columns]
+        fewer, usual, in_catalog = counts[columns].astype(int) - 1, usual.clip(0, 1), in_catalog.clip(0, 1)
+        luck = np.where(bdtrc(fewer, len(near), in_catalog) < _CHANCE_IN_THE_CATALOG, bdtrc(fewer, len(near), usual), 1)
         best = np.argsort(luck, kind="stable")[: min(_TRAITS, np.count_nonzero(luck < _CHANCE))]
         excess = counts[columns[best]] / len(near) - usual[best]
         weights = (excess / max(float(excess @ excess), float(excess.max(initial=1e-9)))).astype(np.float32)
