@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from modiste.content import Floats
+from modiste.content import Floats, Mask
 from modiste.encoders.backdrop import Sketch, to_lab
 from modiste.encoders.vectors import unit_rows
 
@@ -43,6 +43,7 @@ PALETTE = to_lab(np.frombuffer(bytes.fromhex(" ".join(_SHADES.values())), np.uin
 COLOUR_BINS = len(PALETTE)
 
 _NEAREST_NAME = {"khaki": "olive", "mustard": "gold", "silver": "grey"}
+_MANY_SHADES, _FAR_APART = 8.0, 16.0  # an effective count of shades, and a distance in CIELAB
 _SOFTNESS = 60.0  # in squared CIELAB distance: a colour between two shades counts for both
 
 
@@ -54,6 +55,14 @@ def colour_histogram(seen: Sketch) -> Floats:
     shares = np.exp(np.maximum(nearness - nearness.max(axis=1, keepdims=True), -30))
     histogram = (seen.weights.ravel()[counted] / shares.sum(axis=1)) @ shares
     return np.sqrt(histogram / histogram.sum())
+
+
+def many_coloured(histograms: Floats) -> Mask:
+    """A loud print has many shades, as a pale cloth does, and shades far apart, as a bright one does."""
+    shares = histograms**2
+    shades = np.exp(-(shares * np.log(shares + 1e-9)).sum(axis=1))
+    variance = shares @ (PALETTE**2).sum(axis=1) - ((shares @ PALETTE) ** 2).sum(axis=1)
+    return np.asarray((shades > _MANY_SHADES) & (variance > _FAR_APART**2))
 
 
 def named_histogram(name: str) -> Floats:

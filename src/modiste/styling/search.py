@@ -26,7 +26,7 @@ _POOL, _POOL_OF_EXTRAS, _POOL_PER_OUTFIT = 44, 20, 3  # items of each rail
 _THRIFT = (6.0, 30.0)  # what spending the whole budget costs in appeal, when the pool is chosen
 _SAVING = 1.5  # and while pieces are still to come
 _FREE_FORMALITY_GAP, _FORMALITY_CLASH = 1.3, 3.0
-_AWKWARD = 20.0
+_AWKWARD, _TWO_PRINTS = 20.0, 12.0
 _ONE_COLOUR = 0.25  # the share of its score that a pair in one colour loses, or outfits are fuchsia from head to toe
 _EXTRA_SHARE = 0.55  # an extra must score this share of what the essentials do
 _COAT_IN_THE_COLD = 4.0
@@ -65,6 +65,7 @@ def worn_pair_scores(order: Order, matcher: Matcher, items: Numbers) -> Floats:
     pairs -= _ONE_COLOUR * np.maximum(pairs, 0) * ((colour[:, None] == colour) & (colour > 0))
     pairs -= _FORMALITY_CLASH * np.maximum(np.abs(formality[:, None] - formality) - _FREE_FORMALITY_GAP, 0)
     pairs -= np.float32(_AWKWARD) * wardrobe.awkward[garment][:, garment]
+    pairs -= np.float32(_TWO_PRINTS) * np.outer(wardrobe.loud[items], wardrobe.loud[items])
     pairs[wardrobe.crowding(items, items)] = -np.inf
     for row in np.flatnonzero(np.isin(items, list(order.blocked))):
         pairs[row, np.isin(items, order.blocked[items[row]])] = -np.inf

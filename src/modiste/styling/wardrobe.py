@@ -95,9 +95,10 @@ class Wardrobe:
     colour: Numbers  # zero where it is not known
     garment: Numbers
     awkward: Mask  # for each two garments
+    loud: Mask  # clothes with a print
 
     @classmethod
-    def of(cls, traits: Traits) -> Self:
+    def of(cls, traits: Traits, printed: Mask | bool = False) -> Self:
         slot, accessory = traits.slot, traits.slot == ACCESSORY
         place = slot.astype(np.int32)
         place[accessory] = len(SLOTS) + np.unique(traits.family[accessory], return_inverse=True)[1]
@@ -111,7 +112,8 @@ class Wardrobe:
         colour = np.unique(np.append(traits.colour, ""), return_inverse=True)[1][:-1].astype(np.int32)
         names, firsts, garment = np.unique(traits.garment, return_index=True, return_inverse=True)
         awkward = _awkward_pairs(names, traits.family[firsts])
-        return cls(slot, place, settings, traits.formality, on_request, colour, garment.astype(np.int32), awkward)
+        loud = printed & np.isin(slot, (OUTER, TOP, BOTTOM, ONE_PIECE))
+        return cls(slot, place, settings, traits.formality, on_request, colour, garment.astype(np.int32), awkward, loud)
 
     def __len__(self) -> int:
         return len(self.slot)
