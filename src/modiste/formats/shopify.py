@@ -88,6 +88,11 @@ def _of_product(column: str) -> pl.Expr:
 
 
 def _products(table: Table) -> Frames:
+    yield from folded(product_variants(table))
+
+
+def product_variants(table: Table) -> pl.DataFrame:
+    """A row for each variant of a product export, under our names."""
     found = {field: next(filter(table.has, names), None) for field, names in _PRODUCT_COLUMNS.items()}
     metafields = {plain_name(name.partition(_METAFIELD)[0]): name for name in table.columns if _METAFIELD in name}
     wanted = [
@@ -161,7 +166,7 @@ def _products(table: Table) -> Frames:
         columns["colour"] = pl.coalesce("colour", pl.col("meta_color").str.replace_all("|", "/", literal=True))
     if not found["quantity"]:
         table.source.remark("has no stock counts, as when a shop has several locations. Add the inventory export.")
-    yield from folded(variants.select("item_id", "handle", **columns))
+    return variants.select("item_id", "handle", **columns)
 
 
 def _by_sku(table: Table) -> Frames:
@@ -193,6 +198,18 @@ def _inventory(table: Table) -> Frames:
 
 
 def _orders(table: Table) -> Frames:
+    lines = order_lines(table)
+    # The export does not date a refund, so it is put just after its purchase.
+    returns = as_returns(lines.filter("refunded")).with_columns(pl.col("timestamp") + pl.duration(seconds=1))
+    yield "events", pl.concat([lines, returns]).drop("refunded")
+
+
+def as_returns(purchases: pl.DataFrame) -> pl.DataFrame:
+    return purchases.with_columns(kind=pl.lit("return"), event_id=pl.col("event_id") + "/return")
+
+
+def order_lines(table: Table) -> pl.DataFrame:
+    """A purchase for each line of an order export, and whether its order was `refunded` in full."""
     cells = Cells(table.source, table.whole(_ORDER_COLUMNS))
     lines = cells.good(
         {
@@ -212,19 +229,13 @@ def _orders(table: Table) -> Frames:
     ).with_columns(line=pl.coalesce("sku", "item_name").str.head(150))
     dropped = pl.col("cancelled_at").is_not_null() | pl.col("status").is_in(["voided", "expired"])
     repeat = pl.int_range(pl.len()).over("order_id", "line")
-    lines = lines.with_columns(
+    return lines.with_columns(
         kind=pl.lit("purchase"),
         cancelled=(dropped | (pl.col("quantity") <= 0)).fill_null(False),
         quantity=pl.col("quantity").clip(1),
+        refunded=pl.col("status").eq_missing("refunded"),
         # The time tells apart two shops' orders of one number.
         event_id=pl.concat_str(
             "order_id", pl.col("timestamp").dt.epoch("s"), "line", repeat, separator="/", ignore_nulls=True
         ),
-    )
-    # The export does not date a refund, so it is put just after its purchase.
-    returns = lines.filter(pl.col("status") == "refunded").with_columns(
-        kind=pl.lit("return"),
-        event_id=pl.col("event_id") + "/return",
-        timestamp=pl.col("timestamp") + pl.duration(seconds=1),
-    )
-    yield "events", pl.concat([lines, returns]).drop("status", "cancelled_at", "line")
+    ).drop("status", "cancelled_at", "line")

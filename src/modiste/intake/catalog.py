@@ -8,10 +8,9 @@ from modiste.intake.matching import Matcher, sku_in
 from modiste.intake.report import ImportReport
 from modiste.store.changes import Changes
 from modiste.store.database import Write
-from modiste.store.events import move_events
 from modiste.store.items import mark_departed, merge_items, read_unlisted, set_fields
-from modiste.store.keyed import move_pieces
 from modiste.store.numbering import Numbering
+from modiste.store.renaming import hand_over
 from modiste.store.stock import Row, StockMerge, clear_prices, keep_prices
 from modiste.tables import RECORDS, now
 
@@ -130,6 +129,4 @@ class CatalogImporter:
         matches = ((number, own, matcher.find(sku_in(own, name), name)) for number, own, name in unlisted)
         found = {number: item for number, own, item in matches if item not in (None, own)}
         if moves := dict(zip(found, self._items.numbers(list(found.values())), strict=True)):
-            move_events(self._write, moves)
-            move_pieces(self._write.connection, moves)
-            set_fields(self._write, list(moves), departed=True)
+            hand_over(self._write, moves)

@@ -70,6 +70,7 @@ def _write_shop(connection: Connection, home: Path, folder: Path) -> None:
     items = read_items(connection)
     ids = items["item_id"]
     stock = read_stock(connection)
+    stock = stock.filter((items["listed"] | ~items["departed"])[stock["item"]])  # not that of a renamed item
     stock = stock.with_columns(pl.col("updated_at").cast(TIME), item_id=ids[stock["item"]])
     _write_csv(folder / "items.csv", [_plain_items(items.filter("listed"))])
     _write_csv(folder / "stock.csv", [stock.select(STOCK.names())])

@@ -1,16 +1,17 @@
 """Adding events to the store, and reading them back."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 import numpy as np
 import polars as pl
-from sqlalchemy import Connection, bindparam, case, func, or_, select, update
+from sqlalchemy import Connection, bindparam, case, delete, func, or_, select, update
 
 from modiste.events import NO_TIME, Log
 from modiste.store.changes import Changes
 from modiste.store.database import Write
-from modiste.store.frames import ROWS_AT_ONCE, read_chunks, write_frame
+from modiste.store.frames import ROWS_AT_ONCE, batches, read_chunks, write_frame
 from modiste.store.schema import events, items, shoppers
+from modiste.tables import EventKind
 
 ANONYMOUS = -1
 WITHDRAWN = 0  # the quantity of a cancelled event, whose row stays so that an older export cannot bring it back
@@ -65,6 +66,13 @@ def _withdraw(write: Write, rows: pl.DataFrame) -> Changes:
         )
         removed += write.connection.execute(update(events).where(*same, COUNTS).values(quantity=WITHDRAWN)).rowcount
     return Changes(removed=removed, unchanged=len(rows) - removed)
+
+
+def drop_events(write: Write, event_ids: Sequence[str]) -> None:
+    """Make room for a later word on these events. A withdrawn purchase is final, and stays."""
+    open_to_change = COUNTS | (events.c.kind != int(EventKind.PURCHASE))
+    for some in batches(event_ids):
+        write.connection.execute(delete(events).where(events.c.event_id.in_(some), open_to_change))
 
 
 def move_events(write: Write, moves: Mapping[int, int]) -> None:

@@ -9,9 +9,9 @@ from sqlalchemy import Connection, bindparam, select, update
 from modiste.catalog import ATTRIBUTES
 from modiste.store.changes import Changes
 from modiste.store.database import Write
-from modiste.store.frames import among, batches, read_frame, rows_among, write_columns
+from modiste.store.frames import among, batches, read_frame, read_where, rows_among, write_columns
 from modiste.store.numbering import Numbering
-from modiste.store.schema import items
+from modiste.store.schema import items, skus
 from modiste.tables import ITEMS
 
 ITEMS_AT_ONCE = 20_000
@@ -19,6 +19,18 @@ ITEMS_AT_ONCE = 20_000
 _NAMES = items.c.keys()
 _TITLES = select(items.c.item_id, items.c.title).where(among(items.c.item_id), items.c.title.is_not(None))
 _NUMBERED = select(items).where(among(items.c.number))
+_HANDLES = (
+    select(items.c.handle)
+    .join(skus, skus.c.item == items.c.number)
+    .where(among(skus.c.sku), items.c.listed, items.c.handle.is_not(None))
+)
+_WITH_SKUS = (
+    select(
+        *items.c["item_id", "handle", "style_id", "audience", "departed"], *skus.c["sku", "size", "stock", "updated_at"]
+    )
+    .outerjoin(skus, skus.c.item == items.c.number)
+    .where(items.c.listed)
+)
 
 
 def item_numbering(write: Write) -> Numbering:
@@ -83,6 +95,15 @@ def name_unlisted(write: Write, titles: Mapping[int, str]) -> None:
 
 def titles_of(connection: Connection, ids: Sequence[str]) -> dict[str, str]:
     return dict(rows_among(connection, _TITLES, ids))
+
+
+def handles_with_skus(connection: Connection, codes: Sequence[str]) -> list[str]:
+    return sorted({handle for (handle,) in rows_among(connection, _HANDLES, codes)})
+
+
+def read_under_handles(connection: Connection, handles: Sequence[str]) -> pl.DataFrame:
+    """The listed items with these handles, in a row for each of their SKUs, or one row if they have none."""
+    return read_where(connection, _WITH_SKUS, items.c.handle, handles)
 
 
 def read_unlisted(connection: Connection) -> Sequence[tuple[int, str, str | None]]:

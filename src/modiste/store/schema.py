@@ -191,3 +191,15 @@ jobs = Table(
     Column("kind", Text, primary_key=True),
     Column("job", Text, nullable=False),  # JSON
 )
+
+shopify_records = Table(
+    "shopify_records",  # the latest word of Shopify's webhooks on each thing; `store.shopify` lists the kinds
+    metadata,
+    Column("kind", Text, primary_key=True),
+    Column("id", Text, primary_key=True),  # Shopify's
+    Column("parent", Text, index=True),
+    Column("body", Text, nullable=False),  # JSON
+    Column("updated_at", BigInteger, nullable=False),
+    Column("triggered_at", BigInteger, nullable=False),
+    Column("user_id", Text, index=True),  # whose erasure deletes it
+)

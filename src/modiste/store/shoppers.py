@@ -2,6 +2,7 @@
 
 import hmac
 import re
+import secrets
 from collections.abc import Iterable, Sequence
 
 import polars as pl
@@ -12,6 +13,7 @@ from modiste.store.database import LEAVE_NO_TRACE, Write
 from modiste.store.frames import among, read_frame, rows_among, write_columns
 from modiste.store.numbering import Numbering
 from modiste.store.schema import conversations, erasures, events, shoppers, state
+from modiste.store.shopify import Records
 
 HASHED_EMAIL = "email:"
 EMAIL = re.compile(r"[^\s<,;@]+@[^\s>,;@]+")
@@ -69,6 +71,18 @@ class Shoppers:
         if joining != kept:
             self._connection.execute(update(shoppers).where(_goes_by(joining)).values(alias_of=kept))
 
+    def unite(self, user_ids: Iterable[str]) -> None:
+        """Make one shopper of all who go by these ids. The one known longest keeps their number."""
+        kept, *others = sorted({self.find_or_add(user_id) for user_id in user_ids})
+        for other in others:
+            self._connection.execute(update(shoppers).where(_goes_by(other)).values(alias_of=kept))
+
+    def hand_over(self, visitor: str, user_id: str) -> None:
+        """Join a visitor to `user_id` under a name that nobody knows, so that `visitor` no longer leads to them."""
+        self.join(visitor, user_id)
+        named = update(shoppers).where(shoppers.c.user_id == self.stored_id(visitor), shoppers.c.alias_of.is_not(None))
+        self._connection.execute(named.values(user_id=f"joined:{secrets.token_hex(16)}"))
+
     def erase(self, user_id: str, now: int) -> int:
         """Delete all that is known of a shopper, and say how many events that was.
 
@@ -82,6 +96,7 @@ class Shoppers:
         tombstones = {"digest": digests, "erased_at": [max(now, last or now)] * len(digests)}
         write_columns(self._connection, erasures, tombstones, overwrite=True)  # type: ignore[arg-type]
         self._connection.info[LEAVE_NO_TRACE] = True
+        Records(self._connection).forget(list(names.values()))
         self._connection.execute(delete(conversations).where(conversations.c.shopper.in_(names)))
         self._connection.execute(
             update(shoppers).where(shoppers.c.number.in_(names)).values(user_id=None, alias_of=None)
