@@ -9,6 +9,7 @@ from modiste.catalog import SLOTS
 from modiste.content import Mask
 from modiste.engine.view import View
 from modiste.language import Brief, Match, Wish
+from modiste.language.classes import SpreadWhenRead
 from modiste.language.evidence import Evidence
 from modiste.language.index import IS
 from modiste.language.lexicon import slot_word
@@ -24,13 +25,13 @@ class Wanted:
 
     name: str
     slot: int
-    choices: list[Mask]
+    choices: Sequence[Mask]
     met: int = 1  # how many of the first choices count as having it
 
 
 def garments_named(view: View, brief: Brief, match: Match) -> Iterator[Wanted]:
     """Garments named for one slot are alternatives, but a hat and a belt are both wanted."""
-    evidence, slots = Evidence(view.model.index, brief, view.lexicon), view.model.traits.slot
+    evidence, slots, classes = match.evidence, match.evidence.examples.slot, match.evidence.classes
     places = _places(view, evidence.known(*brief.garments))
     named = {SLOTS.index(wishes[0].slot) for wishes in places}
     looks = [wish for wish in evidence.known(*brief.wishes) if wish.kind in LOOKS]
@@ -41,10 +42,10 @@ def garments_named(view: View, brief: Brief, match: Match) -> Iterator[Wanted]:
         # "A white puffer over a knit cardigan" asks for no white cardigan.
         rivals = {wish.name for wish in narrowest}
         degrees = [
-            _degrees(view, evidence, wish, [look for look in own if look.garment not in rivals - {wish.name}])
+            _degrees(evidence, wish, [look for look in own if look.garment not in rivals - {wish.name}])
             for wish in narrowest
         ]
-        *choices, coloured, garment = np.any(degrees, axis=0) & ~match.ruled_out
+        *choices, coloured, garment = np.any(degrees, axis=0) & ~match.classes_ruled_out
         exact = choices[-1]
         if others := loose.get(slot):
             choices = [*(choice & _holding(evidence, others) for choice in choices), *choices]
@@ -52,22 +53,22 @@ def garments_named(view: View, brief: Brief, match: Match) -> Iterator[Wanted]:
         if either and SLOTS.index(either) not in named and not exact[slots == slot].any():
             slot = SLOTS.index(either) if exact[slots == SLOTS.index(either)].any() else slot
         name = " ".join([*dict.fromkeys(wish.name for wish in own), " or ".join(wish.name for wish in narrowest)])
-        yield Wanted(name, slot, [*choices, coloured, garment], len(choices))
+        yield Wanted(name, slot, SpreadWhenRead(classes, [*choices, coloured, garment]), len(choices))
     for slot, wishes in loose.items():
         exact = (slots == slot) & _holding(evidence, wishes)
-        if slot not in named and (exact & view.available & ~match.ruled_out).any():
+        if slot not in named and (classes.spread(exact & ~match.classes_ruled_out) & view.available).any():
             name = " ".join([*(wish.name for wish in wishes), str(slot_word(SLOTS[slot]))])
-            yield Wanted(name, slot, [exact & _holding(evidence, wishes, IS), exact], 2)
+            yield Wanted(name, slot, SpreadWhenRead(classes, [exact & _holding(evidence, wishes, IS), exact]), 2)
 
 
-def _degrees(view: View, evidence: Evidence, wish: Wish, looks: list[Wish]) -> list[Mask]:
+def _degrees(evidence: Evidence, wish: Wish, looks: list[Wish]) -> list[Mask]:
     """The items that are a garment with these looks, from the surest to those that are merely that garment.
 
     A mention is weaker than a name: a skirt's description may speak of shorts, and a blue dress may be called "Cherry".
     """
     garment = evidence.holds(wish)
     if wish.name == slot_word(wish.slot):
-        garment = view.model.traits.slot == SLOTS.index(wish.slot)
+        garment = evidence.examples.slot == SLOTS.index(wish.slot)
     colours = [look for look in looks if look.kind == "colour"]
     exact = garment & _holding(evidence, looks)
     outright = exact & _holding(evidence, [wish, *colours], IS)
@@ -103,7 +104,8 @@ def _placed(view: View, evidence: Evidence, looks: list[Wish], named: set[int]) 
         if wish.kind == "colour":
             slots = [slot for slot in _CLOTHES if slot in named - spoken_for] or upper
         else:
-            shares = [evidence.holds(wish)[rail].sum() / max(len(rail), 1) for rail in rails[: SHOES + 1]]
+            holders = evidence.classes.sizes * evidence.holds(wish)
+            shares = [holders[evidence.examples.slot == s].sum() / max(len(rails[s]), 1) for s in range(SHOES + 1)]
             home = int(np.argmax(shares))
             slots = upper if home in (TOP, ONE_PIECE) else [] if home == BOTTOM and upper == [ONE_PIECE] else [home]
         for slot in set(slots) - spoken_for:

@@ -18,6 +18,7 @@ _PLURALS = ("outerwear", "tops", "bottoms", "one-pieces", "shoes", "bags", "acce
 _TOGETHER = {"outfits": "styled", "baskets": "bought"}
 _TIMES = {1: "once", 2: "twice"}
 _PAIRS_TOLD = 2
+_FEWEST_BUYERS = 3  # a smaller count would tell any visitor what one shopper's basket held
 _INTEREST = {"words": 0.25, "season": 0.5}  # a shared word or season is true, but tells a shopper little
 
 
@@ -56,6 +57,8 @@ def _called(view: View, item: int) -> str:
 def _told(view: View, evidence: Evidence) -> str:
     other, verb = _called(view, evidence.other), _TOGETHER.get(view.model.compatibility.source, "styled or bought")
     match evidence.kind:
+        case "together" if verb != "styled" and evidence.count < _FEWEST_BUYERS:
+            return f"a good match for {other}"
         case "together":
             return f"{verb} with {other} {_TIMES.get(evidence.count, f'{evidence.count} times')}"
         case "company":
@@ -92,10 +95,10 @@ def binding(view: View, order: Order, conditions: dict[str, Mask]) -> str:
     if order.is_possible:
         return "the pairs that are blocked rule out what is left."
     if order.budget is not None and replace(order, budget=None).is_possible:
-        total = order.least_cost + order.costs[order.given].sum()
+        total = order.least_cost + order.costs(order.given).sum()
         if np.isfinite(total):
             return f"the budget of {order.budget:,.2f} binds. The cheapest that meets the rest costs {total:,.2f}."
-        unpriced = [view.name(item) for item in order.given[np.isinf(order.costs[order.given])].tolist()]
+        unpriced = [view.name(item) for item in order.given[np.isinf(order.costs(order.given))].tolist()]
         lacking = f"{unpriced[0]} has" if unpriced else "the pieces that could complete it have"
         return f"the budget binds, since {lacking} no price. Import prices, or give no budget."
     order = replace(order, budget=None)

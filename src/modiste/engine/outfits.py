@@ -85,23 +85,28 @@ class Commission:
         allowed, trail = allowed_by(view, request.filters()), query.trail
         if request.exclude and not allowed.conditions["exclude"][given].all():
             raise BadValueError("exclude", "names an item that is also to be kept. Leave it out of one of the two.")
-        personal = own_appeal(view, query)
-        personal[trail.owned] -= _OWNED
         if len(refused := trail.items[trail.weights < 0]):
-            allowed = allowed.narrowed("what the shopper refused", ~np.isin(np.arange(len(personal)), refused))
+            allowed = allowed.narrowed("what the shopper refused", ~wardrobe.marked(refused))
         seen = None if request.photo is None else seen_in(view, request.photo)
         examples = [item for item in (like, seen.product if seen else None) if item is not None]
         hints = [wardrobe.shared(given), *(in_any_season(wardrobe.settings[item]) for item in examples)]
         settings = settings_for(view, request.audience, brief, trail, hints)
-        words, wanted, appeal = None, [], personal + wearer_doubt(view, settings)
-        if brief.wishes or brief.words or brief.refusals:
-            words = match_brief(view.model.index, brief, view.lexicon)
-            allowed = allowed.narrowed("the wording", ~words.ruled_out)
-            appeal += WORDS_WEIGHT_IN_SEARCH * words.fit + tact(view, brief, settings)
+        words = (
+            match_brief(view.model.index, brief, view.lexicon)
+            if brief.wishes or brief.words or brief.refusals
+            else None
+        )
+        allowed = allowed.narrowed("the wording", ~words.ruled_out) if words else allowed
+        wearable = allowed.items & wardrobe.suiting(settings)
+        personal = own_appeal(view, query, wearable)
+        personal[trail.owned] -= _OWNED
+        wanted, appeal = [], personal - wearer_doubt(view, settings)
+        if words:
+            appeal += WORDS_WEIGHT_IN_SEARCH * words.fit + tact(view, brief, words.evidence, settings)
             wanted = list(garments_named(view, brief, words))
         if seen:
             appeal, personal = appeal + seen.appeal, personal + seen.appeal
-            wanted = with_look_alikes(view, wanted, seen, allowed.items & wardrobe.suiting(settings))
+            wanted = with_look_alikes(view, wanted, seen, wearable)
         order = Order(
             wardrobe,
             given,
@@ -112,6 +117,7 @@ class Commission:
             request.budget,
             with_shoes=_NO_SHOES not in brief.refusals and sells_shoes(view, settings & wardrobe.shared(given)),
             blocked=view.state.rules.blocked_pairs,
+            printed=view.model.cloths.printed,
         )
         understood = (words and (words.fit.any() or words.ruled_out.any())) or brief.budget or brief.sizes
         note = None
@@ -147,7 +153,7 @@ class Commission:
         """The order with each wanted piece as exactly as can be met, and the names of those that were not."""
 
         def asking(wants: list[Want]) -> Order:
-            return replace(self.order, wants=wants or self.order.wants)
+            return self.order.asking(wants) if wants else self.order
 
         order = asking([Want(piece.slot, piece.choices[0]) for piece in self.wanted])
         if order.is_possible:
@@ -156,9 +162,10 @@ class Commission:
         missed = []
         for piece in self.wanted:
             choices = (Want(piece.slot, choice) for choice in piece.choices)
-            want = next((want for want in choices if asking([*wants, want]).is_possible), None)
+            possible = ((nth, want) for nth, want in enumerate(choices) if asking([*wants, want]).is_possible)
+            nth, want = next(possible, (piece.met, None))
             wants += [want] if want else []
-            if want is None or not any(want.items is choice for choice in piece.choices[: piece.met]):
+            if nth >= piece.met:
                 missed.append(piece.name)
         return asking(wants), missed
 

@@ -1,9 +1,11 @@
 """Which SKUs are in a shopper's sizes."""
 
 import numpy as np
+from numba import njit
+from numpy.typing import NDArray
 
 from modiste.catalog import AUDIENCES, SLOTS
-from modiste.content import Mask
+from modiste.content import Mask, Numbers
 from modiste.engine.view import View
 from modiste.requests import Sizes
 
@@ -17,4 +19,14 @@ def skus_in_sizes(view: View, sizes: Sizes) -> Mask:
     for slot, wanted in by_slot.items():
         for number, audience in enumerate(AUDIENCES):
             fits[SLOTS.index(slot), number] = view.size_chart.fits(labels, wanted, slot=slot, audience=audience)
-    return fits[traits.slot[stock.items], traits.audience[stock.items], codes]
+    return _looked_up(fits, traits.slot, traits.audience, stock.items, codes)
+
+
+@njit(cache=True, nogil=True)
+def _looked_up(
+    fits: Mask, slots: NDArray[np.int8], audiences: NDArray[np.int8], items: Numbers, codes: Numbers
+) -> Mask:
+    found = np.empty(len(items), np.bool_)
+    for sku, item in enumerate(items):
+        found[sku] = fits[slots[item], audiences[item], codes[sku]]
+    return found

@@ -18,7 +18,7 @@ from modiste.styling.styles import Clusters, telling_words
 
 ITEMS_SHOWN = 480  # of all styles together
 
-_FITTED_ON = 20_000  # items
+_FITTED_ON, _MOST_GROUPED = 20_000, 100_000  # items
 _IN_THE_STYLE, _NEAR_ITS_CENTRE = 6.0, 6.0  # beside pair scores
 
 
@@ -29,7 +29,7 @@ def styles(view: View, request: StylesRequest) -> Answer[Style]:
     items = np.flatnonzero(order.allowed & order.wardrobe.suiting(order.settings)).astype(np.int32)
     if not len(items):
         return Answer([], "There are no styles: no item that has a slot in an outfit qualifies.")
-    items = np.random.default_rng(0).permutation(items)
+    count, items = len(items), np.random.default_rng(0).permutation(items)[:_MOST_GROUPED]
     vectors = np.vstack([matcher.style_vectors(some) for some in np.array_split(items, 1 + len(items) // _FITTED_ON)])
     clusters = Clusters.fit(vectors[:_FITTED_ON], request.k)
     groups, found = clusters.of(vectors), []
@@ -42,7 +42,9 @@ def styles(view: View, request: StylesRequest) -> Answer[Style]:
         shown = members[np.argsort(-nearness[members], kind="stable")[: max(ITEMS_SHOWN // len(names), 1)]]
         picks = view.picks(items[shown].tolist(), nearness[shown].tolist(), _typical(name), commission.allowed.prices)
         points = tuple((x, y) for x, y in clusters.points(vectors[shown]).tolist())
-        found.append(Style(name, len(members), tuple(picks), points, next(iter(outfits), None)))
+        found.append(
+            Style(name, round(len(members) * count / len(items)), tuple(picks), points, next(iter(outfits), None))
+        )
     return Answer(found, None if len(found) == request.k else f"The catalog has only {len(found)} distinct styles.")
 
 

@@ -82,6 +82,6 @@ def with_look_alikes(view: View, wanted: list[Wanted], seen: Seen, allowed: Mask
         in_slot = view.model.traits.slot == slot
         if slot not in named and in_slot.any():
             best = top(likeness, allowed & in_slot, max(LOOK_ALIKES))
-            choices = [np.isin(np.arange(len(allowed)), best[:count]) for count in LOOK_ALIKES]
+            choices = [view.model.wardrobe.marked(best[:count]) for count in LOOK_ALIKES]
             wanted.append(Wanted(f"{SLOTS[slot]} like the photo's", slot, choices))
     return wanted

@@ -1,9 +1,12 @@
-"""How far each item of an index meets one wish."""
+"""How far each class of items meets one wish."""
+
+from functools import cached_property
 
 import numpy as np
 
-from modiste.content import Floats, Mask
+from modiste.content import Floats, Mask, Numbers
 from modiste.language.brief import Brief, Wish
+from modiste.language.classes import Classes
 from modiste.language.index import RequestIndex
 from modiste.language.lexicon import Lexicon
 from modiste.language.sentence import LOOKS
@@ -17,21 +20,23 @@ _LINKED = 0.5  # the credit for what a mood likes, and the cost of what it avoid
 
 
 class Evidence:
-    """The few columns of an index that a brief touches, read once."""
+    """The few columns of an index that a brief touches, read once. Its arrays have a row for each of `classes`."""
 
     def __init__(self, index: RequestIndex, brief: Brief, lexicon: Lexicon) -> None:
         self._index, self._concepts = index, lexicon.concepts
-        columns = set()
-        for wish in self.known(*brief.wishes, *brief.words, *brief.refusals):
-            columns.update(self._columns(wish))
-            for name in filter(None, (wish.garment, None if wish.kind == "word" else wish.name)):
-                concept = self._concepts[name]
-                opposed = (name for wider in concept.lineage for name in self._concepts[wider].avoids)
-                related = (*concept.lineage, *concept.likes, *opposed)
-                columns.update(index.concept_columns[n] for n in related if n in index.concept_columns)
-        ordered = np.array(sorted(columns), np.int32)
-        self._values = dict(zip(ordered.tolist(), index.says[:, ordered].T.toarray(order="C"), strict=True))
-        self._nothing = np.zeros(len(index), np.float32)
+        self._wishes = (*brief.wishes, *brief.words, *brief.refusals)
+
+    @cached_property
+    def classes(self) -> Classes:
+        meanings = [self._index.meaning(wish) for wish in self._wishes if self._index.has_learnt(wish)]
+        columns = np.unique(np.concatenate([self._touched, *(weights.indices for weights, _ in meanings)]))
+        favourites = np.concatenate([self._touched[:0], *(items for _, items in meanings)])
+        return self._index.sorter.classes(columns.astype(np.int32), favourites)
+
+    @cached_property
+    def examples(self) -> RequestIndex:
+        """An item of each class."""
+        return self._index.take(self.classes.examples)
 
     def known(self, *wishes: Wish) -> list[Wish]:
         """Without words that no item has, and concepts that the lexicon has lost or the index has not yet learnt."""
@@ -69,6 +74,25 @@ class Evidence:
             return (own > 0) + _LINKED * self._any(concept.likes) - against
         wider = [name for name in concept.lineage[1:] if not self._concepts[name].broad]
         return np.maximum(own, _NEAR * self._any((*wider, *concept.likes))) - against * (own == 0)
+
+    @cached_property
+    def _touched(self) -> Numbers:
+        columns, known = set(), self._index.concept_columns
+        for wish in self.known(*self._wishes):
+            columns.update(self._columns(wish))
+            for name in filter(None, (wish.garment, None if wish.kind == "word" else wish.name)):
+                concept = self._concepts[name]
+                opposed = (name for wider in concept.lineage for name in self._concepts[wider].avoids)
+                columns.update(known[n] for n in (*concept.lineage, *concept.likes, *opposed) if n in known)
+        return np.array(sorted(columns), np.int32)
+
+    @cached_property
+    def _values(self) -> dict[int, Floats]:
+        return dict(zip(self._touched.tolist(), self.examples.says[:, self._touched].T.toarray(order="C"), strict=True))
+
+    @cached_property
+    def _nothing(self) -> Floats:
+        return np.zeros(len(self.examples), np.float32)
 
     def _any(self, concepts: tuple[str, ...]) -> Floats:
         return np.minimum(sum(map(self.strength, concepts), self._nothing), 1)

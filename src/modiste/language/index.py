@@ -12,10 +12,12 @@ from scipy.sparse import csr_array, vstack
 from modiste.catalog import SLOTS
 from modiste.content import Floats, Numbers
 from modiste.language.brief import Wish
+from modiste.language.classes import Sorter
 from modiste.language.lexicon import Lexicon, slot_word
 from modiste.language.reading import about_itself
 from modiste.language.text import spelled, terms_of
 from modiste.language.traits import Traits, attribute_text
+from modiste.records import with_rows
 
 IS = 1.0  # the strength of what an item's name and traits say
 MENTIONS = 0.4  # of what its other text says
@@ -25,6 +27,8 @@ _TEXT_LIMIT = 1500  # characters read of an item's description, and of its attri
 _CHUNK = 50_000
 _DENIED = r"(?i)\b(no|not|non|without)[ -]\w+|[가-힣]+ ?(거의 |전혀 )?(않|없)[가-힣]*"
 _PER_ITEM = ("slot", "audience", "formality", "seasons", "use")
+_ROWS = ("says", "moods", *_PER_ITEM)
+_MOST_UNSORTED = 5_000  # edited items, each a class of its own, before all are sorted again
 
 
 @dataclass(frozen=True)
@@ -84,16 +88,15 @@ class RequestIndex:
 
     def with_rows(self, numbers: Numbers, rows: "RequestIndex") -> "RequestIndex":
         """With `rows` at `numbers`: changed items, and new ones that follow the last. No other item's score changes."""
-        source = np.arange(max(len(self), numbers.max(initial=-1) + 1), dtype=np.int32)
-        source[numbers] = len(self) + np.arange(len(numbers))
-        joined: dict[str, Any] = {
-            name: np.concatenate([getattr(self, name), getattr(rows, name)]) for name in _PER_ITEM
-        }
-        joined |= {name: vstack([getattr(self, name), getattr(rows, name)], format="csr") for name in ("says", "moods")}
-        return replace(replace(self, **joined).take(source), numbers=None)
+        index = replace(self, **{name: with_rows(getattr(self, name), numbers, getattr(rows, name)) for name in _ROWS})
+        kept: dict[str, Any] = {"concept_columns": self.concept_columns, "term_columns": self.term_columns}
+        if "sorter" in vars(self) and len(self.sorter.changed) + len(numbers) <= _MOST_UNSORTED:
+            kept["sorter"] = self.sorter.with_items(numbers, len(index))
+        vars(index).update(kept)
+        return index
 
     def take(self, items: Numbers) -> "RequestIndex":
-        rows = {name: getattr(self, name)[items] for name in ("says", "moods", *_PER_ITEM)}
+        rows = {name: getattr(self, name)[items] for name in _ROWS}
         taken = replace(self, numbers=items if self.numbers is None else self.numbers[items], **rows)
         # Building the look-ups again would cost more than the scoring that follows.
         vars(taken).update(concept_columns=self.concept_columns, term_columns=self.term_columns)
@@ -104,11 +107,23 @@ class RequestIndex:
 
     def learnt(self, wish: Wish) -> Floats:
         """How far each item is what a word that `has_learnt` has come to mean, from 0 to 1."""
+        meaning, favourites = self.meaning(wish)
+        degrees = np.minimum((self.says[:, meaning.indices] > 0) @ meaning.data, 1).astype(np.float32)
+        degrees[favourites] = 1
+        return degrees
+
+    def meaning(self, wish: Wish) -> tuple[csr_array, Numbers]:
+        """A learnt word's one row of weights, and its favourites among these items."""
         assert self.meanings is not None
         row = [self.meanings.rows[meaning_key(wish)]]
-        meaning, favourites = self.meanings.weights[row], self.meanings.favourites[row]
-        favoured = np.isin(np.arange(len(self)) if self.numbers is None else self.numbers, favourites.indices)
-        return np.minimum((self.says[:, meaning.indices] > 0) @ meaning.data + favoured, 1).astype(np.float32)
+        favourites = self.meanings.favourites[row].indices
+        places = favourites if self.numbers is None else np.flatnonzero(np.isin(self.numbers, favourites))
+        return self.meanings.weights[row], places.astype(np.int32)
+
+    @cached_property
+    def sorter(self) -> Sorter:
+        holds = csr_array((self.says.data >= IS, self.says.indices, self.says.indptr), self.says.shape)
+        return Sorter.of(holds, [getattr(self, name) for name in _PER_ITEM])
 
     @cached_property
     def concept_columns(self) -> dict[str, int]:

@@ -140,7 +140,7 @@ class _Traits:
         self._extra, of_entries = extra[items], np.repeat(extra, np.diff(index.says.indptr))
         self._usual = {
             part: np.bincount(index.says.indices[of_entries == part], minlength=index.says.shape[1])
-            / max(np.count_nonzero(extra == part), 1)
+            / max(int(np.count_nonzero(extra == part)), 1)
             for part in (False, True)
         }
 

@@ -24,6 +24,8 @@ def fill_from_neighbours(traits: Traits, content: Content) -> Traits:
 
     Only unknown rows cost anything, so to place new items, pass them appended to the known ones.
     """
+    if not ((traits.slot == UNKNOWN) | (traits.audience == UNKNOWN)).any():
+        return traits
     filled = {field.name: getattr(traits, field.name).copy() for field in fields(traits)}
 
     items, nearest, _ = _vote(traits.slot, (traits.slot != UNKNOWN) & ~traits.doubtful, content)
@@ -33,7 +35,7 @@ def fill_from_neighbours(traits: Traits, content: Content) -> Traits:
 
     filled["audience"][traits.audience == UNKNOWN] = AUDIENCES.index("anyone")
     # With one audience on record (dresses are for women), the neighbours could only ever say that one.
-    if len(np.unique(traits.audience[traits.audience != UNKNOWN])) > 1:
+    if sum((traits.audience == number).any() for number in range(len(AUDIENCES))) > 1:
         items, nearest, share = _vote(traits.audience, traits.audience != UNKNOWN, content)
         clear = (share >= _AUDIENCE_MAJORITY) & (filled["slot"][items] != SLOTS.index("none"))
         for name in ("audience", "baby"):

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import chain
 
 import numpy as np
@@ -31,29 +32,47 @@ _VAGUE = 1.0  # the weight of named garments and looks at which moods and cohere
 class Match:
     """A brief against every item of an index."""
 
-    fit: Floats  # higher is better; 0 where the brief says nothing of the item, and each wish adds about 0.3 to 1
-    ruled_out: Mask  # refused, or for another audience, season or use
-    obeys: Mask  # is the garment, in the colour and so on, that the brief names for its slot, if it names any
+    evidence: Evidence
     uses: tuple[int, ...]  # the positions in USES that the brief allows in an outfit
     slots: tuple[int, ...]  # the positions in SLOTS of the garments that it names
-    _phrases: Floats  # items by the brief's phrases, each of which one item of an outfit can meet
+    # A row for each of the evidence's classes.
+    classes_ruled_out: Mask
+    _obeying: Mask
+    _phrases: Floats  # by the brief's phrases, each of which one item of an outfit can meet
     _throughout: Floats  # what every item of an outfit should meet
-    _coherence: float
-    _moods: csr_array
     _met: dict[Wish, Mask]
+    _coherence: float
+    _moods: csr_array  # a row to an item
+
+    @cached_property
+    def fit(self) -> Floats:
+        """Higher is better; 0 where the brief says nothing of the item, and each wish adds about 0.3 to 1."""
+        return self.evidence.classes.spread(self._phrases.sum(axis=1) + self._throughout)
+
+    @cached_property
+    def ruled_out(self) -> Mask:
+        """Refused, or for another audience, season or use."""
+        return self.evidence.classes.spread(self.classes_ruled_out)
+
+    @cached_property
+    def obeys(self) -> Mask:
+        """Is the garment, in the colour and so on, that the brief names for its slot, if it names any."""
+        return self.evidence.classes.spread(self._obeying & ~self.classes_ruled_out)
 
     def met(self, items: Sequence[int]) -> tuple[Wish, ...]:
         """The wishes that one of these items meets outright, for a reason."""
-        return tuple(wish for wish, met in self._met.items() if met[list(items)].any())
+        classes = self.evidence.classes.of_item[list(items)]
+        return tuple(wish for wish, met in self._met.items() if met[classes].any())
 
     def score(self, outfits: Sequence[Sequence[int]]) -> Floats:
         """One float for each outfit, which does not depend on the others. An empty outfit scores 0."""
         sizes = np.array([len(outfit) for outfit in outfits], np.intp)
         items = np.fromiter(chain.from_iterable(outfits), np.intp)
+        classes = self.evidence.classes.of_item[items]
         ends = np.concatenate([[0], np.cumsum(sizes)])
         members = csr_array((np.ones(len(items)), np.arange(len(items)), ends), shape=(len(sizes), len(items)))
-        scores = members @ self._throughout[items] / np.maximum(sizes, 1)
-        scores[sizes > 0] += np.maximum.reduceat(self._phrases[items], ends[:-1][sizes > 0]).sum(axis=1)
+        scores = members @ self._throughout[classes] / np.maximum(sizes, 1)
+        scores[sizes > 0] += np.maximum.reduceat(self._phrases[classes], ends[:-1][sizes > 0]).sum(axis=1)
         # The mean cosine of an outfit's pairs, from the length of their sum.
         moods = self._moods[items].astype(np.float64)
         pairs = (members @ moods).power(2).sum(axis=1) - members @ moods.power(2).sum(axis=1)
@@ -67,9 +86,9 @@ def score_outfits(index: RequestIndex, brief: Brief, outfits: Sequence[Sequence[
     return match_brief(index.take(items), brief, lexicon).score([[next(renumbered) for _ in o] for o in outfits])
 
 
-def match_brief(index: RequestIndex, brief: Brief, lexicon: Lexicon) -> Match:
-    evidence = Evidence(index, brief, lexicon)
-    wishes = evidence.known(*brief.wishes, *brief.words)
+def match_brief(catalog: RequestIndex, brief: Brief, lexicon: Lexicon) -> Match:
+    evidence = Evidence(catalog, brief, lexicon)
+    index, wishes = evidence.examples, evidence.known(*brief.wishes, *brief.words)
     named = sum(evidence.weight(wish) for wish in wishes if wish.kind in CONCRETE)
     vagueness = _VAGUE / (_VAGUE + named)  # the more a shopper spells out, the less is left to taste
 
@@ -112,18 +131,17 @@ def match_brief(index: RequestIndex, brief: Brief, lexicon: Lexicon) -> Match:
     if any(concept.kind == "occasion" for concept in setting):
         ruled_out |= ~np.isin(index.use, uses) & ~asked_for
 
-    by_phrase = np.stack([nothing, *phrases.values()], axis=1)
     return Match(
-        fit=by_phrase.sum(axis=1) + throughout,
-        ruled_out=ruled_out,
-        obeys=_obeying(index, wishes, evidence) & ~ruled_out,
+        evidence,
         uses=uses,
         slots=tuple(sorted({SLOTS.index(garment.slot) for garment in garments})),
-        _phrases=by_phrase,
+        classes_ruled_out=ruled_out,
+        _obeying=_obeying(index, wishes, evidence),
+        _phrases=np.stack([nothing, *phrases.values()], axis=1),
         _throughout=throughout,
-        _coherence=_COHERENCE * vagueness,
-        _moods=index.moods,
         _met=met,
+        _coherence=_COHERENCE * vagueness,
+        _moods=catalog.moods,
     )
 
 

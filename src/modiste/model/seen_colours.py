@@ -5,9 +5,9 @@ from dataclasses import replace
 import numpy as np
 import polars as pl
 
-from modiste.content import Content, Floats
-from modiste.encoders.colour import COLOUR_NAMES, PALETTE
-from modiste.language import Lexicon, Traits
+from modiste.content import Content, Floats, Mask, Numbers
+from modiste.encoders.colour import COLOUR_NAMES, PALETTE, many_coloured
+from modiste.language import Lexicon, RequestIndex, Traits
 
 _MOSTLY = 0.45  # of the garment, for a colour to be its colour
 _HARDLY = 0.02  # a colour in a title that the photo shows less of is only a name: a blue dress called "Cherry"
@@ -37,12 +37,25 @@ def with_seen_colours(traits: Traits, items: pl.DataFrame, content: Content, lex
     )
 
 
-def share_in_colour(content: Content, colour: str, lexicon: Lexicon) -> Floats:
-    """How much of each item's photo is in a colour of the lexicon. Zero with no photo."""
-    if not content.colours.shape[1]:
-        return np.zeros(len(content), np.float32)
-    shades = [place for place, name in enumerate(_shade_names()) if colour in lexicon.concepts[name].lineage]
-    return (content.colours[:, shades] ** 2).sum(axis=1)
+class Cloths:
+    """What words and photos show of each item's cloth."""
+
+    def __init__(self, index: RequestIndex, content: Content) -> None:
+        self._index, self._colours = index, content.colours
+        self._shares: dict[tuple[int, ...], Floats] = {}
+
+    def printed(self, items: Numbers) -> Mask:
+        said = self._index.says[items][:, [self._index.concept_columns["patterned"]]].toarray()[:, 0] > 0
+        return said | many_coloured(self._colours[items]) if self._colours.shape[1] else said
+
+    def share_in(self, colour: str, lexicon: Lexicon) -> Floats:
+        """How much of each item's photo is in a colour of the lexicon. Zero with no photo. Do not write to it."""
+        names = _shade_names()[: self._colours.shape[1]]
+        shades = tuple(place for place, name in enumerate(names) if colour in lexicon.concepts[name].lineage)
+        if shades not in self._shares:
+            chosen = self._colours.take(np.array(shades, np.intp), axis=1)
+            self._shares[shades] = np.einsum("is,is->i", chosen, chosen)
+        return self._shares[shades]
 
 
 def _shade_names() -> np.ndarray:

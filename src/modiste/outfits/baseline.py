@@ -7,6 +7,7 @@ import numpy as np
 
 from modiste.content import Floats, Numbers
 from modiste.encoders.vectors import unit_rows
+from modiste.nearest import Focus
 from modiste.outfits.matcher import Evidence
 
 
@@ -16,7 +17,7 @@ class StyleDistance:
 
     vectors: Floats  # a row to an item
 
-    def scores(self, given: Numbers) -> Floats:
+    def scores(self, given: Numbers, focus: Focus | None = None) -> Floats:
         if not len(given):
             return np.zeros(len(self.vectors), np.float32)
         return 1 + 2 * (self._points @ self._points[given].mean(axis=0)) - self._squares - self._squares[given].mean()

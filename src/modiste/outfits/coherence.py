@@ -19,7 +19,7 @@ def colour_harmony() -> Floats:
 
 
 def formality_levels(traits: Traits) -> np.ndarray:
-    return np.round(2 * traits.formality).astype(np.intp).clip(0, len(_FORMALITY_STEPS) - 1)
+    return np.round(2 * traits.formality).astype(np.int8).clip(0, len(_FORMALITY_STEPS) - 1)
 
 
 def formality_agreement() -> Floats:

@@ -12,6 +12,7 @@ from modiste.content import Content, Floats, Numbers
 from modiste.encoders.colour import COLOUR_NAMES
 from modiste.encoders.vectors import principal_directions, unit_rows
 from modiste.language import Traits
+from modiste.nearest import Focus, Index
 from modiste.network import Network
 from modiste.outfits.features import Features, Items
 from modiste.outfits.graph import Graph
@@ -22,6 +23,7 @@ from modiste.outfits.weighing import summarise
 Source = Literal["outfits", "outfits and baskets", "baskets", "coherence"]
 
 _CHUNK = 20_000
+_MOST_LINKED = 200
 _WEAKEST_EVIDENCE = 0.2  # in log odds
 _TOLD_BY: dict[EvidenceKind, tuple[str, ...]] = {
     "company": ("company", "same company", "two steps", "three steps"),
@@ -44,50 +46,52 @@ class Compatibility:
     weights: Floats  # one for each of signals.NAMES
     usual: Floats  # each signal's mean over random pairs, which therefore score 0
     reranker: Reranker | None
+    index: Index | None = None  # of `Signals.offers`, in a large catalog
 
     def over(self, content: Content, traits: Traits, changed: Sequence[int] = ()) -> "LearntMatcher":
         """A matcher for today's catalog. It may have grown since training, and `changed` items may have been edited."""
-        items, known = Items(content, traits), len(self.styles)
-        fresh = np.union1d(changed, np.arange(known, len(items))).astype(np.int32)
-        styles = self.styles
-        if len(fresh):
-            styles = np.pad(styles, ((0, len(items) - known), (0, 0)))
-            styles[fresh] = styles_of(items.take(fresh), self.features, self.tower)
-        return LearntMatcher(self, items, styles)
+        items = Items(content, traits)
+        return LearntMatcher(self, items, np.union1d(changed, np.arange(len(self.styles), len(items))).astype(np.int32))
 
 
 def styles_of(items: Items, features: Features, tower: Network | None) -> Floats:
     if tower is None:
         return np.zeros((len(items), 0), np.float32)
-    chunks = np.array_split(np.arange(len(items), dtype=np.int32), 1 + len(items) // _CHUNK)
-    return np.vstack([unit_rows(tower(features.rows(items.take(chunk)))) for chunk in chunks])
+    return np.vstack([unit_rows(tower(features.rows(items.take(chunk)))) for chunk in _chunks(len(items))])
+
+
+def _chunks(count: int) -> list[Numbers]:
+    return np.array_split(np.arange(count, dtype=np.int32), 1 + count // _CHUNK)
 
 
 class LearntMatcher:
     """A `Matcher` whose scores are log odds against a pair taken at random. Threads may share it."""
 
-    def __init__(self, model: Compatibility, items: Items, styles: Floats) -> None:
-        self._model, self._items, self._styles = model, items, styles
-        self._signals = Signals(items, model.features, styles, model.graph)
-        self._weighted = [
-            (weight, signal) for weight, signal in zip(model.weights, self._signals.each, strict=True) if weight
-        ]
-        self._usual = model.weights @ model.usual
+    def __init__(self, model: Compatibility, items: Items, changed: Numbers) -> None:
+        self._model, self._items, self._usual = model, items, model.weights @ model.usual
+        self._index = model.index and model.index.with_items(changed)
+        restyled = (changed, styles_of(items.take(changed), model.features, model.tower)) if len(changed) else None
+        self._signals = Signals(
+            items, model.features, model.styles, model.graph, kept=model.index is None, restyled=restyled
+        )
 
-    def scores(self, given: Numbers) -> Floats:
-        scores = np.zeros(len(self._items), np.float32)
+    def scores(self, given: Numbers, focus: Focus | None = None) -> Floats:
+        weights, signals = self._model.weights, self._signals
         if not len(given):
-            return scores
-        for weight, signal in self._weighted:
-            scores += weight / len(given) * signal.total(given)
-        return scores - self._usual
+            return np.zeros(len(self._items), np.float32)
+        if self._index is None:
+            return signals.total(weights, given) / np.float32(len(given)) - self._usual
+
+        def exact(items: Numbers) -> Floats:
+            return self.pair_scores(given, items).mean(axis=0)
+
+        if focus is None:
+            return np.concatenate([exact(chunk) for chunk in _chunks(len(self._items))])
+        focus = focus._replace(items=np.concatenate([focus.items, signals.linked(given, _MOST_LINKED)]))
+        return self._index.scores(signals.queries(weights, given).mean(axis=0), focus, exact)
 
     def pair_scores(self, items: Numbers, others: Numbers | None = None) -> Floats:
-        others = items if others is None else others
-        scores = np.full((len(items), len(others)), -self._usual, np.float32)
-        for weight, signal in self._weighted:
-            scores += weight * signal.between(items, others)
-        return scores
+        return self._signals.weighed(self._model.weights, items, items if others is None else others) - self._usual
 
     def full_scores(self, given: Numbers, candidates: Numbers) -> Floats:
         if not len(given):
@@ -145,8 +149,8 @@ class LearntMatcher:
         return Evidence(kind, other, strength)
 
     def _raw_styles(self, items: Numbers) -> Floats:
-        learnt = self._styles.shape[1] and self._model.weights[NAMES.index("style")] > 0.5
-        return self._styles[items] if learnt else self._model.features.rows(self._items.take(items))
+        learnt = self._model.styles.shape[1] and self._model.weights[NAMES.index("style")] > 0.5
+        return self._signals.styles(items) if learnt else self._model.features.rows(self._items.take(items))
 
     @cached_property
     def _style_space(self) -> tuple[np.ndarray, Floats, Floats]:

@@ -1,12 +1,15 @@
 """Items as dense rows of photo, colour, words and traits."""
 
 from dataclasses import dataclass, fields, replace
+from functools import cache
 
 import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
 
 from modiste.catalog import SLOTS
 from modiste.content import Content, Floats, Numbers
-from modiste.encoders.colour import named_histogram
+from modiste.encoders.colour import COLOUR_BINS, named_histogram
 from modiste.encoders.vectors import principal_directions, unit_rows
 from modiste.language import ALL_SEASONS, SEASONS, USES, Traits
 
@@ -15,6 +18,8 @@ _COMMON_TERMS = 2000
 _SAMPLE = 10_000
 # The length of each part of a row.
 _PHOTO, _WORDS, _COLOUR, _TRAITS = 5.5, 10.0, 7.0, 1.5
+
+_named_histogram = cache(named_histogram)
 
 
 @dataclass(frozen=True)
@@ -32,11 +37,16 @@ class Items:
         return Items(self.content.take(items), replace(self.traits, **traits))
 
     def colours(self) -> Floats:
-        """The photo's colour histogram, or else one for the colour's name."""
-        names, places = np.unique(np.append(self.traits.colour, ""), return_inverse=True)
-        named = np.array([named_histogram(name) for name in names])[places[:-1]]
-        seen = self.content.colours
-        return np.where(seen.any(axis=1, keepdims=True), seen, named) if seen.shape[1] else named
+        return colours_of(self.content.colours, self.traits.colour)
+
+
+def colours_of(seen: Floats, names: NDArray[np.str_]) -> Floats:
+    """The photo's colour histogram, or else one for the colour's name."""
+    colours = seen.copy() if seen.shape[1] else np.zeros((len(seen), COLOUR_BINS), np.float32)
+    unseen = np.flatnonzero(~colours.any(axis=1))
+    for name in np.unique(names[unseen]):
+        colours[unseen[names[unseen] == name]] = _named_histogram(name)
+    return colours
 
 
 @dataclass(frozen=True)
@@ -63,16 +73,19 @@ class Features:
             principal_directions(words - usual_words, _WORD_DIMENSIONS),
         )
 
-    def looks(self, items: Items) -> Floats:
+    def looks(self, photos: Floats) -> Floats:
         """Whitened photos. The strongest directions only tell a shoe from a coat; the weaker hold the cloth."""
-        return unit_rows(items.content.photos * self.photo_scale)
+        return unit_rows(photos * self.photo_scale)
 
     def centred(self, colours: Floats) -> Floats:
         return (colours - self.usual_colour) * colours.any(axis=1, keepdims=True)
 
+    def dense_words(self, words: csr_array) -> Floats:
+        return words[:, self.terms] @ self.word_directions
+
     def rows(self, items: Items) -> Floats:
         traits = items.traits
-        words = items.content.words[:, self.terms] @ self.word_directions - self.usual_words @ self.word_directions
+        words = self.dense_words(items.content.words) - self.usual_words @ self.word_directions
         facts = [
             traits.slot[:, None] == np.arange(len(SLOTS)),
             traits.use[:, None] == np.arange(1, len(USES)),
@@ -80,7 +93,12 @@ class Features:
             traits.formality[:, None] - 2,
         ]
         colours = self.centred(items.colours())
-        parts = [_PHOTO * self.looks(items), _WORDS * unit_rows(words), _COLOUR * colours, _TRAITS * np.hstack(facts)]
+        parts = [
+            _PHOTO * self.looks(items.content.photos),
+            _WORDS * unit_rows(words),
+            _COLOUR * colours,
+            _TRAITS * np.hstack(facts),
+        ]
         return np.hstack(parts, dtype=np.float32)
 
 

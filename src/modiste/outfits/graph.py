@@ -10,7 +10,8 @@ from modiste.outfits.groups import Groups, popularity
 
 _LINKS = 3_000_000  # about the most that a matrix keeps
 _LATEST = 8000
-_ROWS_AT_ONCE = 2000
+_ROWS_AT_ONCE = 2000  # or more of short rows, since each product also visits every column
+_PRODUCTS_AT_ONCE = 10_000_000
 
 
 @dataclass(frozen=True)
@@ -54,8 +55,9 @@ def _pairs(groups: Groups, weighted: Groups) -> csr_array:
 
 
 def _step(walks: csr_array, links: csr_array, keep: int) -> csr_array:
-    starts = range(0, max(1, walks.shape[0]), _ROWS_AT_ONCE)
-    return vstack([_strongest(walks[start : start + _ROWS_AT_ONCE] @ links, keep) for start in starts], "csr")
+    rows = max(_ROWS_AT_ONCE, _PRODUCTS_AT_ONCE // keep**2)
+    starts = range(0, max(1, walks.shape[0]), rows)
+    return vstack([_strongest(walks[start : start + rows] @ links, keep) for start in starts], "csr")
 
 
 def _strongest(matrix: csr_array, keep: int) -> csr_array:

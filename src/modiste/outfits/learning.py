@@ -8,6 +8,7 @@ from scipy.sparse import csr_array, vstack
 from modiste.choosing import Reranker
 from modiste.content import Content, Floats
 from modiste.language import Traits
+from modiste.nearest import Index
 from modiste.network import Network
 from modiste.outfits.compatibility import Compatibility, Source, styles_of
 from modiste.outfits.features import Features, Items
@@ -65,8 +66,10 @@ def learn_compatibility(
     lessons = _learn(items.take(used), features, groups[:, used], importance, rejected[:, used], rng, progress)
     styles, graph = styles_of(items, features, lessons.tower), Graph.of(groups, importance, rejected)
     some, others = np.array_split(rng.permutation(len(items))[:1000].astype(np.int32), 2)
-    random_pairs = Signals(items, features, styles, graph).between(some, others)
+    signals = Signals(items, features, styles, graph, kept=False)
+    random_pairs, weights = signals.between(some, others), PRIOR if lessons.weights is None else lessons.weights
     usual = random_pairs.sum(axis=(0, 1), dtype=np.float64) / max(1, len(some) * len(others))
+    index = Index.of(len(items), signals.offers, signals.queries(weights, np.concatenate([some, others])))
     progress(_STEP, _FOLDS + 1, _FOLDS + 1)
     return Compatibility(
         source=_source(outfits.shape[0], baskets.shape[0]),
@@ -75,9 +78,10 @@ def learn_compatibility(
         tower=lessons.tower,
         styles=styles,
         graph=graph,
-        weights=PRIOR if lessons.weights is None else lessons.weights,
+        weights=weights,
         usual=usual.astype(np.float32),
         reranker=lessons.reranker,
+        index=index,
     )
 
 
@@ -115,7 +119,7 @@ def _learn(
             continue
         towers.append(train_tower(rows, slots, garments, groups[kept], importance[kept], rejected, rng))
         graph = Graph.of(groups[kept], importance[kept], rejected)
-        signals = Signals(items, features, styles_of(items, features, towers[-1]), graph)
+        signals = Signals(items, features, styles_of(items, features, towers[-1]), graph, kept=True)
         questions = make_questions(groups[held_out], groups[kept], [garments, slots], rng, wrong=_WRONG, spread=_SPREAD)
         questions = questions.take(np.sort(rng.permutation(len(questions))[:_ENOUGH_QUESTIONS]))
         if len(questions):

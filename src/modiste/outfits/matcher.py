@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Literal, Protocol
 
 from modiste.content import Floats, Numbers
+from modiste.nearest import Focus
 
 EvidenceKind = Literal["together", "company", "style", "look", "words", "colours", "season"]
 
@@ -29,8 +30,11 @@ class Evidence:
 class Matcher(Protocol):
     """Scores are means over the given items, so that they compare between outfits of any size."""
 
-    def scores(self, given: Numbers) -> Floats:
-        """Every item's mean pair score with the given ones. Zeros if none is given."""
+    def scores(self, given: Numbers, focus: Focus | None = None) -> Floats:
+        """Every item's mean pair score with the given ones. Zeros if none is given.
+
+        In a large catalog, what is out of `focus` may get a lower score than it deserves.
+        """
 
     def pair_scores(self, items: Numbers, others: Numbers | None = None) -> Floats:
         """A row for each of `items`, and a column for each of `others`, which default to the same. Symmetric."""

@@ -1,5 +1,7 @@
 """What completed the known outfits that are most like this one."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from modiste.content import Floats, Numbers
@@ -10,10 +12,10 @@ _SHARPNESS = 15
 
 
 class Precedents:
-    """`likeness` has shares and tables. Two items are as alike as the shared-out products of their rows."""
+    """Two items are as alike as the product of their `vectors`."""
 
-    def __init__(self, groups: Groups, likeness: list[tuple[float, Floats]]) -> None:
-        self._likeness = likeness
+    def __init__(self, groups: Groups, vectors: Callable[[Numbers], Floats]) -> None:
+        self._vectors = vectors
         known, places = np.unique(groups.indices, return_inverse=True)
         self._known = self._vectors(known)
         # Members by groups. A short group repeats its last member, which changes no maximum.
@@ -32,6 +34,3 @@ class Precedents:
         members, places = np.unique(self._members[:, nearest], return_inverse=True)
         held = (self._known[members] @ self._vectors(choices).T)[places.reshape(-1, len(nearest))].max(axis=0)
         return np.column_stack([votes @ held / votes.sum(), held.max(axis=0), np.full(len(choices), nearness.max())])
-
-    def _vectors(self, items: Numbers) -> Floats:
-        return np.hstack([share**0.5 * table[items] for share, table in self._likeness])

@@ -5,10 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from modiste.content import Floats, Mask, Numbers
+from modiste.nearest import Focus
 from modiste.outfits import Matcher
 from modiste.ranking import top
+from modiste.styling.objections import worn_pair_scores
 from modiste.styling.orders import Order
-from modiste.styling.search import Likeness, worn_pair_scores
+from modiste.styling.search import Likeness
 from modiste.styling.wardrobe import BOTTOM, ONE_PIECE, OUTER, SHOES, SUMMER, TOP
 
 GOOD_SHARE = 0.1  # an outfit is good if it scores as well as this share of random ones that keep the rules
@@ -43,7 +45,7 @@ class CapsuleSearch:
         suited = wardrobe.suiting(order.settings)
         owned = owned[suited[owned]]
         self._owned = np.concatenate([owned[wardrobe.slot[owned] == slot][-_MOST_OWNED:] for slot in self._slots])
-        self._open = order.allowed & suited & np.isin(wardrobe.slot, self._slots)
+        self._open = order.allowed & suited & wardrobe.in_slots(*self._slots)
         self._open[owned] = False
         rng = np.random.default_rng(0)
         sample = np.concatenate([rng.permutation(self._rail(slot))[:_RANDOM] for slot in self._slots])
@@ -89,10 +91,10 @@ class CapsuleSearch:
     def _candidates(self, count: int) -> Numbers:
         """The appealing items that go with many of the others, and with what is owned."""
         order = self._order
-        promise = order.appeal + self._matcher.scores(self._owned)
-        items = np.concatenate(
-            [top(promise, self._open & (order.wardrobe.slot == s), _CONSIDERED) for s in self._slots]
-        )
+        rails = tuple(self._open & (order.wardrobe.slot == slot) for slot in self._slots)
+        appealing = np.concatenate([top(order.appeal, rail, _CONSIDERED) for rail in rails])
+        promise = order.appeal + self._matcher.scores(self._owned, Focus(rails, _CONSIDERED, appealing))
+        items = np.concatenate([top(promise, rail, _CONSIDERED) for rail in rails])
         if not len(items):
             return items
         pairs = worn_pair_scores(order, self._matcher, items)

@@ -5,7 +5,7 @@ always holds the cheapest way to finish an outfit, and a partial outfit stays in
 so a tight budget costs quality but never the answer.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, fields, replace
 
 import numpy as np
@@ -13,7 +13,9 @@ import numpy as np
 from modiste.content import Floats, Mask, Numbers
 from modiste.outfits import Matcher
 from modiste.ranking import top
-from modiste.styling.orders import Money, Order, Rail
+from modiste.styling.objections import worn_pair_scores
+from modiste.styling.orders import Money, Order
+from modiste.styling.shortlists import shortlists
 from modiste.styling.wardrobe import ACCESSORY, COLD, MAIN_SLOTS, OUTER, SUMMER, Bits, bits_of
 
 Likeness = Callable[[Numbers, Numbers], Floats]  # of some items to others, at most 1
@@ -22,12 +24,7 @@ Likeness = Callable[[Numbers, Numbers], Floats]  # of some items to others, at m
 SLOT_WEIGHTS = np.array([1, 1, 1, 2, 0.8, 0.5, 0.3, 0.3], np.float32)
 
 _BEAM, _BEAM_FOR_EXTRAS = 96, 12
-_POOL, _POOL_OF_EXTRAS, _POOL_PER_OUTFIT = 44, 20, 3  # items of each rail
-_THRIFT = (6.0, 30.0)  # what spending the whole budget costs in appeal, when the pool is chosen
-_SAVING = 1.5  # and while pieces are still to come
-_FREE_FORMALITY_GAP, _FORMALITY_CLASH = 1.3, 3.0
-_AWKWARD, _TWO_PRINTS = 20.0, 12.0
-_ONE_COLOUR = 0.25  # the share of its score that a pair in one colour loses, or outfits are fuchsia from head to toe
+_SAVING = 1.5  # what spending the whole budget costs while pieces are still to come
 _EXTRA_SHARE = 0.55  # an extra must score this share of what the essentials do
 _COAT_IN_THE_COLD = 4.0
 _SHOWN_BEFORE = 20.0
@@ -55,23 +52,6 @@ def search_outfits(order: Order, matcher: Matcher, k: int, *, styles: Numbers, l
     return outfits
 
 
-def worn_pair_scores(order: Order, matcher: Matcher, items: Numbers) -> Floats:
-    """The matcher's scores, less a stylist's objections, and minus infinity for a forbidden pair.
-
-    A search for the very best pairs finds what the matcher overrates, which a test on real outfits never shows.
-    """
-    wardrobe, pairs = order.wardrobe, matcher.pair_scores(items)
-    colour, formality, garment = wardrobe.colour[items], wardrobe.formality[items], wardrobe.garment[items]
-    pairs -= _ONE_COLOUR * np.maximum(pairs, 0) * ((colour[:, None] == colour) & (colour > 0))
-    pairs -= _FORMALITY_CLASH * np.maximum(np.abs(formality[:, None] - formality) - _FREE_FORMALITY_GAP, 0)
-    pairs -= np.float32(_AWKWARD) * wardrobe.awkward[garment][:, garment]
-    pairs -= np.float32(_TWO_PRINTS) * np.outer(wardrobe.loud[items], wardrobe.loud[items])
-    pairs[wardrobe.crowding(items, items)] = -np.inf
-    for row in np.flatnonzero(np.isin(items, list(order.blocked))):
-        pairs[row, np.isin(items, order.blocked[items[row]])] = -np.inf
-    return pairs
-
-
 @dataclass(frozen=True)
 class _Beam:
     """One row to a partial outfit."""
@@ -91,19 +71,16 @@ class _Beam:
 class _Pool:
     def __init__(self, order: Order, matcher: Matcher, k: int) -> None:
         self._order = order
-        promise = order.appeal + matcher.scores(order.given)
         plans = [plan for plan in order.plans if order.floors(plan).min() <= order.spare]
-        more = _POOL_PER_OUTFIT * k
-        essentials = [[self._shortlist(rail, plan, promise, _POOL + more) for rail in plan] for plan in plans]
-        extras = [self._extras(rail, promise, _POOL_OF_EXTRAS + more) for rail in order.extras]
+        essentials, extras = shortlists(order, plans, matcher, k)
         self.items = np.unique(np.concatenate([order.given, *extras, *(rail for plan in essentials for rail in plan)]))
         self.slots = order.wardrobe.slot[self.items]
         self._plans = [
-            [(self._places(items), order.floors(plan[step + 1 :])) for step, items in enumerate(shortlists)]
-            for plan, shortlists in zip(plans, essentials, strict=True)
+            [(self._places(items), order.floors(plan[step + 1 :])) for step, items in enumerate(rails)]
+            for plan, rails in zip(plans, essentials, strict=True)
         ]
         self._extra_places = [self._places(items) for items in extras if len(items)]
-        self._settings, self._costs = order.wardrobe.settings[self.items], order.costs[self.items]
+        self._settings, self._costs = order.wardrobe.settings[self.items], order.costs(self.items)
         self._weights = np.append(SLOT_WEIGHTS[self.slots], np.float32(0))
         pairs = worn_pair_scores(order, matcher, self.items) * self._weights[:-1, None]
         self._pairs = np.vstack([pairs, np.zeros(len(self.items), np.float32)])
@@ -177,29 +154,6 @@ class _Pool:
             spare=np.column_stack([spare, beam.spare]).ravel()[chosen],
             value=value.ravel()[chosen],
         )
-
-    def _shortlist(self, rail: Rail, plan: Sequence[Rail], promise: Floats, count: int) -> Numbers:
-        order = self._order
-        kinds, suited = order.wardrobe.kinds
-        rest = np.where(suited, order.floors([other for other in plan if other is not rail]), np.inf).min(axis=1)
-        items = rail.items[order.costs[rail.items] + rest[kinds[rail.items]] <= order.spare]
-        return np.union1d(self._promising(items, promise, count), rail.cheapest[order.floors(plan) <= order.spare])
-
-    def _extras(self, rail: Rail, promise: Floats, count: int) -> Numbers:
-        order = self._order
-        return self._promising(rail.items[order.costs[rail.items] <= order.spare - order.least_cost], promise, count)
-
-    def _promising(self, items: Numbers, promise: Floats, count: int) -> Numbers:
-        """Under a budget, the best at several degrees of thrift."""
-        order, every = self._order, np.ones(len(items), bool)
-        if not order.budget or len(items) <= count:
-            return items[top(promise[items], every, count)]
-        shares = (order.costs[items] / max(order.spare, 1e-9)).astype(np.float32)
-        chosen = []
-        for thrift in (0.0, *_THRIFT):
-            chosen.append(top(promise[items] - thrift * shares, every, -(-count // (1 + len(_THRIFT)))))
-            every[chosen[-1]] = False
-        return items[np.concatenate(chosen)]
 
     def _places(self, items: Numbers) -> Numbers:
         return np.searchsorted(self.items, items).astype(np.int32)

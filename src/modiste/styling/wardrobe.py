@@ -10,10 +10,11 @@ from functools import cached_property
 from typing import Self
 
 import numpy as np
+import polars as pl
 from numpy.typing import NDArray
 
 from modiste.catalog import AUDIENCES, SLOTS
-from modiste.content import Floats, Mask, Numbers
+from modiste.content import Mask, Numbers
 from modiste.language import ALL_SEASONS, SEASONS, USES, Traits
 
 Bits = NDArray[np.uint64]
@@ -28,17 +29,7 @@ _SPORTY = 1.0  # a T-shirt or sneakers up to this formality can go to the gym
 _BEACHY = 2.0
 # These depend on the very garment that they are worn with, so they join an outfit only when they are asked for.
 _ON_REQUEST = ("hosiery", "tie", "braces", "pocket square", "cufflinks", "gloves", "hair accessory", "accessory", "")
-
-# Garments, or families of them, that a stylist would not put together.
-_AWKWARD = {
-    "cardigan": ("sweater", "sweatshirt"),
-    "vest": ("sweater vest",),
-    "blazer": ("hoodie", "flip-flops"),
-    "belt": ("dress", "shorts", "joggers", "leggings", "dungarees", "tracksuit", "sweatshirt"),
-    "coat": ("shorts", "mules"),
-    "necklace": ("scarf", "hoodie"),
-    "sunglasses": ("beanie", "gown"),
-}
+_ALSO_TAKEN = {TOP: (ONE_PIECE,), BOTTOM: (ONE_PIECE,), ONE_PIECE: (TOP, BOTTOM)}
 
 
 def _spread(wearers: int, seasons: int, activities: int) -> int:
@@ -90,30 +81,22 @@ class Wardrobe:
     slot: NDArray[np.int8]
     place: Numbers  # an outfit has one item to a place: the slot, or for an accessory its type
     settings: Bits
-    formality: Floats
     on_request: Mask
-    colour: Numbers  # zero where it is not known
-    garment: Numbers
-    awkward: Mask  # for each two garments
-    loud: Mask  # clothes with a print
+    traits: Traits
 
     @classmethod
-    def of(cls, traits: Traits, printed: Mask | bool = False) -> Self:
-        slot, accessory = traits.slot, traits.slot == ACCESSORY
-        place = slot.astype(np.int32)
-        place[accessory] = len(SLOTS) + np.unique(traits.family[accessory], return_inverse=True)[1]
+    def of(cls, traits: Traits) -> Self:
+        slot, accessories = traits.slot, np.flatnonzero(traits.slot == ACCESSORY)
+        place, families = slot.astype(np.int32), pl.Series(traits.family[accessories], dtype=pl.String)
+        place[accessories] = len(SLOTS) + families.rank("dense").to_numpy()
         wearers = [("women", "men") if audience == "anyone" else (audience,) for audience in AUDIENCES]
         worn_by = np.array([for_wearers(*names) for names in wearers])[traits.audience]
         worn_by[traits.baby & (traits.audience == AUDIENCES.index("children"))] = for_wearers("babies")
         settings = worn_by & _BY_SEASONS[traits.seasons] & _activities(traits)
         settings[slot == NO_SLOT] = 0
-        fussy = np.isin(traits.family, _ON_REQUEST) | (traits.garment == "glasses")
-        on_request = (accessory & fussy) | (traits.use == USES.index("carried")) | (traits.doubtful & (slot != OUTER))
-        colour = np.unique(np.append(traits.colour, ""), return_inverse=True)[1][:-1].astype(np.int32)
-        names, firsts, garment = np.unique(traits.garment, return_index=True, return_inverse=True)
-        awkward = _awkward_pairs(names, traits.family[firsts])
-        loud = printed & np.isin(slot, (OUTER, TOP, BOTTOM, ONE_PIECE))
-        return cls(slot, place, settings, traits.formality, on_request, colour, garment.astype(np.int32), awkward, loud)
+        on_request = (traits.use == USES.index("carried")) | (traits.doubtful & (slot != OUTER))
+        on_request[accessories] |= families.is_in(_ON_REQUEST).to_numpy() | (traits.garment[accessories] == "glasses")
+        return cls(slot, place, settings, on_request, traits)
 
     def __len__(self) -> int:
         return len(self.slot)
@@ -124,10 +107,22 @@ class Wardrobe:
         return [np.flatnonzero(self.slot == slot).astype(np.int32) for slot in range(len(SLOTS))]
 
     @cached_property
-    def kinds(self) -> tuple[NDArray[np.intp], Mask]:
+    def kinds(self) -> tuple[NDArray[np.int16], Bits]:
         """A number for each item, the same for items that suit the same settings, and each number's settings."""
         distinct, kinds = np.unique(self.settings, return_inverse=True)
-        return kinds, bits_of(distinct)
+        return kinds.astype(np.int16), distinct
+
+    @cached_property
+    def audience_counts(self) -> dict[str, int]:
+        return {name: int(np.count_nonzero(self.traits.audience == number)) for number, name in enumerate(AUDIENCES)}
+
+    def marked(self, items: Numbers) -> Mask:
+        marked = np.zeros(len(self), bool)
+        marked[items] = True
+        return marked
+
+    def in_slots(self, *slots: int) -> Mask:
+        return np.any([self.slot == slot for slot in slots], axis=0)
 
     def shared(self, items: Numbers) -> np.uint64:
         """The settings that all of these suit."""
@@ -136,10 +131,16 @@ class Wardrobe:
     def suiting(self, settings: np.uint64) -> Mask:
         return (self.settings & settings) != 0
 
-    def crowding(self, items: Numbers, others: Numbers | None = None) -> Mask:
-        """For each of `items` and each of `others` (by default, every item): are they worn in the same place?"""
-        theirs = self.place if others is None else self.place[others]
-        mine = self.place[items][:, None]
+    def crowded_by(self, items: Numbers) -> Mask:
+        """The items that are worn in the same place as one of these."""
+        places, crowded = set(self.place[items].tolist()), np.zeros(len(self), bool)
+        for place in places.union(*(_ALSO_TAKEN.get(place, ()) for place in places)):
+            crowded |= self.slot == place if place < len(SLOTS) else self.place == place
+        return crowded
+
+    def crowding(self, items: Numbers, others: Numbers) -> Mask:
+        """For each of `items` and each of `others`: are they worn in the same place?"""
+        mine, theirs = self.place[items][:, None], self.place[others]
         return (mine == theirs) | ((mine == ONE_PIECE) & _separate(theirs)) | (_separate(mine) & (theirs == ONE_PIECE))
 
     def conflict(self, first: int, second: int) -> str | None:
@@ -149,15 +150,6 @@ class Wardrobe:
         one, other = (bits_of(self.settings[item]).reshape(4, 4, 4) for item in (first, second))
         causes = {(1, 2): "are for different audiences", (0, 2): "share no season", (0, 1): "are for different uses"}
         return next((cause for axes, cause in causes.items() if not (one.any(axes) & other.any(axes)).any()), None)
-
-
-def _awkward_pairs(garments: np.ndarray, families: np.ndarray) -> Mask:
-    pairs = np.zeros((len(garments), len(garments)), bool)
-    for name, others in _AWKWARD.items():
-        pairs |= np.outer(
-            (garments == name) | (families == name), np.isin(garments, others) | np.isin(families, others)
-        )
-    return pairs | pairs.T
 
 
 def _separate(places: Numbers) -> Mask:

@@ -7,7 +7,7 @@ import numpy as np
 
 from modiste.answers import Outfit
 from modiste.catalog import SLOTS
-from modiste.content import Mask, Numbers
+from modiste.content import Numbers
 from modiste.engine.named import Wanted
 from modiste.engine.outfits import Commission
 from modiste.engine.view import View
@@ -59,8 +59,9 @@ def commission_for(view: View, query: Query, memory: Memory) -> Commission:
     like = next(iter(examples), None)
     commission = Commission.of(view, query, OutfitRequest.of(k=OUTFITS_SHOWN), given, memory.brief, like)
     wanted, appeal = list(commission.wanted), commission.order.appeal.copy()
-    allowed = commission.order.allowed & ~_with_twins(view, [*memory.refused, *memory.leaving])
-    appeal -= _PASSED_OVER * _with_twins(view, memory.passed)
+    unlike = view.state.catalog.unlike
+    allowed = commission.order.allowed & unlike(numbers_of(view, [*memory.refused, *memory.leaving]))
+    appeal[~unlike(numbers_of(view, memory.passed))] -= _PASSED_OVER
     for item in numbers_of(view, memory.undercut):
         allowed &= (wardrobe.place != wardrobe.place[item]) | (
             commission.allowed.prices < view.state.stock.prices[item]
@@ -73,15 +74,10 @@ def commission_for(view: View, query: Query, memory: Memory) -> Commission:
         appeal += seen.appeal
         wanted = with_look_alikes(view, wanted, seen, allowed & wardrobe.suiting(commission.order.settings))
     if memory.held:  # a change to one piece brings no bag or hat with it
-        allowed &= np.any([np.isin(wardrobe.slot, MAIN_SLOTS), *(piece.choices[-1] for piece in wanted)], axis=0)
+        allowed &= np.any([wardrobe.in_slots(*MAIN_SLOTS), *(piece.choices[-1] for piece in wanted)], axis=0)
     order = replace(commission.order, allowed=allowed, appeal=appeal)
     personal = commission.personal + seen.appeal if seen else commission.personal
     return replace(commission, order=order, wanted=wanted, seen=seen or None, personal=personal)
-
-
-def _with_twins(view: View, ids: list[str]) -> Mask:
-    twins = view.state.catalog.twins
-    return np.isin(twins, twins[numbers_of(view, ids)])
 
 
 def _seen(view: View, glimpse: Glimpse) -> Seen:

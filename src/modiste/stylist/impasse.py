@@ -24,7 +24,7 @@ def way_out(voice: Voice, query: Query, memory: Memory) -> tuple[str, Question]:
         if not commission.order.is_possible or not commission.fulfilled():
             continue
         priced = replace(commission.order, budget=0)
-        least = float(np.ceil(priced.least_cost + priced.costs[priced.given].sum()))
+        least = float(np.ceil(priced.least_cost + priced.costs(priced.given).sum()))
         if chip.key == "budget" and np.isfinite(least):
             sentence = voice.say("over budget", voice.money(memory.brief.budget or 0), voice.money(least))
             return sentence, Question("raise", least, voice.money(least))

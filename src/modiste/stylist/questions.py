@@ -39,7 +39,7 @@ def next_question(voice: Voice, query: Query, memory: Memory, outfits: list[Outf
 
 
 def has_prices(view: View) -> bool:
-    return bool(np.isfinite(view.state.stock.prices[view.available]).any())
+    return bool((np.isfinite(view.state.stock.prices) & view.available).any())
 
 
 def _open_questions(voice: Voice, query: Query, memory: Memory, outfits: list[Outfit]) -> Iterator[Question]:
@@ -68,8 +68,8 @@ def _open_questions(voice: Voice, query: Query, memory: Memory, outfits: list[Ou
 
 
 def _has_department(view: View, audience: str) -> bool:
-    theirs = view.model.traits.audience[view.available] == AUDIENCES.index(audience)
-    return bool(len(theirs) and theirs.mean() >= _A_DEPARTMENT)
+    theirs = np.count_nonzero((view.model.traits.audience == AUDIENCES.index(audience)) & view.available)
+    return bool(theirs and theirs >= _A_DEPARTMENT * np.count_nonzero(view.available))
 
 
 def _leads_somewhere(view: View, memory: Memory, answer: str) -> bool:

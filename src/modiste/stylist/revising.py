@@ -31,12 +31,10 @@ def with_words(view: View, brief: Brief, text: str) -> Brief:
     if not text.strip(" ,.!?"):
         return brief
     said = replace(parse_request(text, view.lexicon, earlier=brief), language=brief.language)
-    evidence, columns = Evidence(view.model.index, said, view.lexicon), view.model.index.term_columns
+    index = view.model.index
 
     def matters(wish: Wish) -> bool:
-        whole = evidence.known(wish) and all(term in columns for term in terms_of(wish.name))
-        common = bool(whole and evidence.holds(wish).sum() >= _FEWEST_HOLDERS)
-        return wish.kind != "word" or common or view.model.index.has_learnt(wish)
+        return wish.kind != "word" or index.has_learnt(wish) or _is_common(view, wish)
 
     # A top and a dress are alternatives only within one message. Every outfit has shoes, unless they are refused.
     new = {wish.slot for wish in said.garments if wish not in brief.wishes}
@@ -44,6 +42,12 @@ def with_words(view: View, brief: Brief, text: str) -> Brief:
     wishes = tuple(wish for wish in said.wishes if wish.slot not in ousted and wish.name != "shoes")
     words, refusals = (tuple(filter(matters, some)) for some in (said.words, said.refusals))
     return replace(said, wishes=wishes, words=words, refusals=refusals)
+
+
+def _is_common(view: View, word: Wish) -> bool:
+    evidence = Evidence(view.model.index, Brief(words=(word,)), view.lexicon)
+    whole = evidence.known(word) and all(term in view.model.index.term_columns for term in terms_of(word.name))
+    return bool(whole and evidence.classes.sizes[evidence.holds(word)].sum() >= _FEWEST_HOLDERS)
 
 
 def without_named(brief: Brief, names: Iterable[str]) -> Brief:
