@@ -1,6 +1,7 @@
 """What models know of items, as numbers."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -24,6 +25,14 @@ class Content:
 
     def __len__(self) -> int:
         return len(self.photos)
+
+    @cached_property
+    def holders(self) -> csr_array:
+        """`words` with a row to a term. The commonest terms come first."""
+        return csr_array(self.words.T)
+
+    def looks(self, items: Numbers | slice) -> Floats:
+        return np.hstack([self.photos[items], self.colours[items]])
 
     def take(self, items: Numbers) -> "Content":
         return Content(self.words[items], self.photos[items], self.colours[items])

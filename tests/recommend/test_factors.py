@@ -99,9 +99,7 @@ def test_gradients_agree_with_the_score_as_written(listwise):
 
     targets, sources, personal, lags = (value.astype(np.float32) for value in values.values())
     results = (np.zeros(shape, np.float32) for shape in ((4, 7), (4, 4), (4, 7), (1, 3), (1, 2)))
-    block = Block(
-        np.zeros(1, np.int32), np.array([0, 4]), rivals, personal, lags, np.ones((1, 7), np.float32), *results
-    )
+    block = Block(rivals, personal, lags, np.ones((1, 7), np.float32), *results)
     trails = Trails(np.array([0, 4]), items, weights, steps, np.full(4, np.nan))
     fill_gradients(layout.terms, trails, targets, sources, listwise, block)
 

@@ -19,6 +19,7 @@ from modiste.live import Live, State
 from modiste.model import Model
 from modiste.model.photo_vectors import PhotoVectors, photo_vectors
 from modiste.model.shop_words import shop_lexicon, shop_size_chart
+from modiste.nearest import Focus
 from modiste.recommend.base import STRANGER, Query
 from modiste.settings import Settings, resolve_settings
 from modiste.store.database import Database
@@ -155,6 +156,6 @@ def _gives_scores(view: View) -> bool:
     count = len(view.available)
     items = np.unique(np.linspace(0, count - 1, min(count, ITEMS_TRIED)).astype(np.int32))
     trails = NO_TRAIL, NO_TRAIL.then_viewed(items, view.model.sales.last_day)
-    tastes = (taste(view, Query(trail)) for trail in trails)
+    tastes = (taste(view, Query(trail), Focus((view.available,), ITEMS_TRIED)) for trail in trails)
     sound = all(scores.shape == (count,) and np.isfinite(scores).all() for scores in tastes)
     return sound and (count < 2 or bool(np.isfinite(view.model.outfit_score(items[:3].tolist()))))

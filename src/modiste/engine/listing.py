@@ -2,11 +2,14 @@
 
 from collections.abc import Callable, Mapping
 
+import numpy as np
+
 from modiste.answers import Answer, Pick
 from modiste.content import Floats, Mask
 from modiste.engine.filtering import Allowed
 from modiste.engine.view import View
-from modiste.ranking import Display, arrange
+from modiste.nearest import Focus
+from modiste.ranking import VARIED_POOL, Display, arrange
 from modiste.recommend.likeness import likeness_among
 from modiste.requests import ListRequest
 
@@ -25,6 +28,14 @@ def display_for(
         new_share=view.settings.new_share,
         pins=pins or {},
     )
+
+
+def focus_for(view: View, request: ListRequest, allowed: Allowed, *, new: Mask | None = None) -> Focus:
+    """All that `listed` may show, with room for the colours of a style that wait their turn."""
+    rules, varied = view.state.rules, request.diversity or view.settings.diversity
+    masks = (allowed.items,) if new is None or not view.settings.new_share else (allowed.items, allowed.items & new)
+    depth = 3 * max(request.k, VARIED_POOL if varied else 0) if request.among is None else len(request.among)
+    return Focus(masks, depth, np.array([*rules.pins, *rules.boosts], np.int32))
 
 
 def listed(

@@ -7,12 +7,12 @@ import numpy as np
 from modiste.answers import Answer, Pick
 from modiste.content import Floats, Mask
 from modiste.engine.filtering import Allowed, allowed_by
-from modiste.engine.listing import display_for, listed
+from modiste.engine.listing import display_for, focus_for, listed
 from modiste.engine.reasons import recommendation_reason
 from modiste.engine.view import View
+from modiste.nearest import Focus
 from modiste.ranking import Display
 from modiste.recommend.base import Query
-from modiste.recommend.likeness import likeness_to
 from modiste.requests import ListRequest, RecommendRequest
 
 RECENT_ITEMS = 10  # of a trail, in a shop that has no events to learn from
@@ -35,27 +35,30 @@ def recommend(view: View, query: Query, request: RecommendRequest) -> Answer[Pic
     )
 
 
-def taste(view: View, query: Query, eligible: Mask | None = None) -> Floats:
-    """How much the shopper will want each item, on the scale of log odds, with the merchandiser's boosts."""
+def taste(view: View, query: Query, focus: Focus | None = None, eligible: Mask | None = None) -> Floats:
+    """How much the shopper will want each item, on the scale of log odds, with the merchandiser's boosts.
+
+    Do not write to the result. In a large catalog, what is out of `focus` gets a rough score, below those in it.
+    """
     model, trail = view.model, query.trail
+    eligible = view.available if eligible is None else eligible
     if not len(trail.items):
-        scores = np.arcsinh(model.sales.trend)
+        scores = model.sales.trending.scores(query, eligible)
     elif not model.sales.met.any():
         scores = np.zeros(len(model.content), np.float32)
         for item, weight in zip(trail.items[-RECENT_ITEMS:], trail.weights[-RECENT_ITEMS:], strict=True):
-            scores += weight * likeness_to(model.content.take(item[None]), model.content)
+            scores += weight * model.likeness_to(model.content.take(item[None]), focus)
     else:
-        scores = model.recommender.scores(query, view.available if eligible is None else eligible)
+        scores = model.recommender.scores(query, eligible, focus)
     return view.boosted(scores)
 
 
 def scored(view: View, query: Query, request: ListRequest, allowed: Allowed) -> tuple[Floats, Allowed]:
-    twins = view.state.catalog.twins
-    unmet = np.ones(len(twins), bool)
-    unmet[twins[query.trail.items]] = False
-    unmet = unmet[twins]
-    scores = taste(view, query, view.available & unmet)
-    return scores, allowed if request.among is not None else allowed.narrowed("the shopper's own history", unmet)
+    unmet = view.state.catalog.unlike(query.trail.items)
+    if request.among is None:
+        allowed = allowed.narrowed("the shopper's own history", unmet)
+    focus = focus_for(view, request, allowed, new=view.newcomers)
+    return taste(view, query, focus, view.available & unmet), allowed
 
 
 def recommendation_display(view: View, request: ListRequest) -> Display:

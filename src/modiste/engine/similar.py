@@ -5,7 +5,7 @@ import numpy as np
 from modiste.answers import Answer, Pick
 from modiste.content import Floats
 from modiste.engine.filtering import Allowed, allowed_by
-from modiste.engine.listing import display_for, listed
+from modiste.engine.listing import display_for, focus_for, listed
 from modiste.engine.recommending import taste
 from modiste.engine.view import View
 from modiste.engine.wishes import with_brief
@@ -13,34 +13,35 @@ from modiste.events import NO_TRAIL
 from modiste.images import open_photo
 from modiste.language import Brief, match_brief, parse_request
 from modiste.recommend.base import Query
-from modiste.recommend.likeness import likeness_to
 from modiste.requests import SimilarRequest
 
 SAME_KIND = 0.1  # added for the same slot, and again for the same audience
 
 
 def similar(view: View, request: SimilarRequest) -> Answer[Pick]:
-    content, traits, twins = view.model.content, view.model.traits, view.state.catalog.twins
+    model, traits = view.model, view.model.traits
     brief = parse_request(request.text, view.lexicon) if request.text else Brief()
     request = with_brief(request, brief, budget_as="max_price")
-    allowed, scores, note = allowed_by(view, request), np.zeros(len(content), np.float32), None
+    allowed, scores, note = allowed_by(view, request), np.zeros(len(model.content), np.float32), None
     reasons = []
+    if request.text:
+        scores, allowed = _by_words(view, brief, allowed, alone=request.item is None and request.photo is None)
     if request.item is not None:
         given = view.state.stock.numbers([request.item])
-        allowed = allowed.narrowed("being the item itself", twins != twins[given])
-        if (likeness := likeness_to(content.take(given), content)).any():
+        allowed = allowed.narrowed("being the item itself", view.state.catalog.unlike(given))
+        focus = focus_for(view, request, allowed)
+        if (its := model.content.take(given)).words.nnz or its.photos.any() or its.colours.any():
             same = (traits.slot == traits.slot[given]).astype(np.float32) + (traits.audience == traits.audience[given])
-            scores += likeness + SAME_KIND * same
+            scores = model.likeness_to(its, focus, scores + SAME_KIND * same)
         else:
-            scores += taste(view, Query(NO_TRAIL.then_viewed(given, view.model.sales.last_day)))
+            scores = scores + taste(view, Query(NO_TRAIL.then_viewed(given, model.sales.last_day)), focus)
             note = "This item has no words or photo, so these are what its shoppers also chose."
         reasons.append(f"{'chosen by shoppers of' if note else 'similar to'} {view.name(int(given[0]))}")
     if request.photo is not None:
-        scores += likeness_to(view.photo_contents([open_photo(request.photo)])[0], content)
+        [seen] = view.photo_contents([open_photo(request.photo)])
+        scores = model.likeness_to(seen, focus_for(view, request, allowed), scores)
         reasons.append("looks like the photo")
     if request.text:
-        fit, allowed = _by_words(view, brief, allowed, alone=not reasons)
-        scores += fit
         reasons.append("answers to the words")
     return listed(view, request, scores, allowed, display_for(view, request), lambda _: ", ".join(reasons), note)
 

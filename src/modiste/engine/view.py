@@ -16,6 +16,7 @@ from modiste.errors import NotReadyError
 from modiste.language import Lexicon
 from modiste.language.sizes import SizeChart
 from modiste.live import State
+from modiste.live.products import name_of
 from modiste.model import Model
 from modiste.model.photo_vectors import SUPPLIED, photo_encoder
 from modiste.model.style_space import StyleSpace
@@ -90,11 +91,7 @@ class View:
 
     def name(self, item: int) -> str:
         """What to call an item in a sentence."""
-        traits = self.model.traits
-        title: str | None = self.state.catalog.row(item)["title"]
-        if title or not traits.garment[item]:
-            return title or f"item {self.state.catalog.ids[item]}"
-        return f"{traits.colour[item]} {traits.garment[item]}".strip()
+        return name_of(self.state.catalog, self.model.traits, item)
 
     def photo_file(self, item: int) -> Path | None:
         photo = self.state.catalog.row(item)["photo"]

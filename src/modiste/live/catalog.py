@@ -21,6 +21,10 @@ class Catalog:
         # Answers show the same items again and again, and a row of a frame is slow to read. Do not write to one.
         self.row = lru_cache(ROWS_REMEMBERED)(lambda number: frame.row(number, named=True))
 
+    def __reduce__(self) -> tuple[type, tuple[pl.DataFrame]]:
+        """So that it can travel to a cluster: what it remembers cannot."""
+        return Catalog, (self.rows,)
+
     def __len__(self) -> int:
         return len(self.rows)
 
@@ -60,6 +64,13 @@ class Catalog:
         """The lowest number among the items that are one garment in one colour, where a feed lists each size apart."""
         return self._first_sharing("style_id", "colour")
 
+    def unlike(self, items: Numbers) -> Mask:
+        """All but these items and their twins."""
+        unlike = np.ones(len(self), bool)
+        unlike[self.twins[items]] = False
+        unlike[self._later_twins] = unlike[self.twins[self._later_twins]]
+        return unlike
+
     def changed_since(self, change: int) -> Numbers:
         return np.flatnonzero(self.rows["change"].to_numpy() > change).astype(np.int32)
 
@@ -77,6 +88,10 @@ class Catalog:
         names = self.rows["category"].fill_null("").str.to_lowercase()
         levels = [{name, *map(str.strip, name.replace("|", ">").split(">"))} for name in names.unique().sort()]
         return (names.rank("dense") - 1).to_numpy().astype(np.int32), levels
+
+    @cached_property
+    def _later_twins(self) -> Numbers:
+        return np.flatnonzero(self.twins != np.arange(len(self))).astype(np.int32)
 
     def _first_sharing(self, *columns: str) -> Numbers:
         number = pl.col("number")

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from modiste.catalog import SLOTS, Item, Slot
+from modiste.live.catalog import Catalog
 from modiste.live.state import State
 
 if TYPE_CHECKING:
@@ -16,7 +17,7 @@ if TYPE_CHECKING:
 class Product:
     item: Item
     slot: Slot
-    garment: str
+    name: str
     photo: str | None  # content hash
     description: str | None
     available: bool
@@ -29,12 +30,20 @@ def product(state: State, traits: "Traits", number: int) -> Product:
     return Product(
         stock.item(number),
         SLOTS[traits.slot[number]],
-        str(traits.garment[number]),
+        name_of(catalog, traits, number),
         catalog.frame["photo"][number],
         catalog.frame["description"][number],
         bool(stock.available[number]) and number not in state.rules.blocks,
         [catalog.ids[other] for other in same_style if other != number and other not in state.rules.blocks],
     )
+
+
+def name_of(catalog: Catalog, traits: "Traits", number: int) -> str:
+    """An item's title, or else what it is: "navy coat"."""
+    title: str | None = catalog.row(number)["title"]
+    if title or not traits.garment[number]:
+        return title or f"item {catalog.ids[number]}"
+    return f"{traits.colour[number]} {traits.garment[number]}".strip()
 
 
 def categories(state: State) -> dict[str, int]:

@@ -73,6 +73,7 @@ class Stock:
             currency=row["currency"],
             sizes=tuple(filter(None, dict.fromkeys(labels[codes[sku]] for sku in skus if self.in_stock[sku]))),
             attributes={pair["name"]: pair["value"] for pair in row["attributes"]},
+            handle=row["handle"],
         )
 
     def named(self, name: str) -> Numbers:

@@ -13,10 +13,12 @@ from modiste.encoders import ContentEncoder
 from modiste.language import Lexicon, Traits, fill_from_neighbours, read_traits
 from modiste.language.index import RequestIndex
 from modiste.model.photo_vectors import PhotoVectors
-from modiste.model.seen_colours import with_seen_colours
+from modiste.model.seen_colours import Cloths, with_seen_colours
 from modiste.model.style_space import StyleSpace
+from modiste.nearest import Focus, Index
 from modiste.outfits import Compatibility, Matcher
 from modiste.recommend.fitting import AnyRecommender
+from modiste.recommend.likeness import likeness_in, likeness_to
 from modiste.recommend.sales import Sales
 from modiste.recommend.vectors import padded
 from modiste.records import with_rows
@@ -36,6 +38,7 @@ class Model:
     recommender: AnyRecommender
     compatibility: Compatibility | StyleSpace
     index: RequestIndex
+    looks_index: Index | None = None
     edited: frozenset[int] | None = None  # the items that came or changed since training
 
     @cached_property
@@ -47,11 +50,22 @@ class Model:
         return Wardrobe.of(self.traits)
 
     @cached_property
+    def cloths(self) -> Cloths:
+        return Cloths(self.index, self.content)
+
+    @cached_property
     def popularity(self) -> Floats:
         """Recent sales, or where there are none, how often each item was styled with another."""
         if self.sales.met.any() or isinstance(self.compatibility, StyleSpace):
             return self.sales.trend
         return padded(self.compatibility.graph.together.sum(axis=1), len(self.content))
+
+    def likeness_to(self, one: Content, focus: Focus | None, given: Floats | None = None) -> Floats:
+        """Of each item, added to `given`. In a large catalog, what is out of `focus` gets less than it deserves."""
+        given = np.zeros(len(self.content), np.float32) if given is None else given
+        if self.looks_index is None or focus is None:
+            return given + likeness_to(one, self.content)
+        return likeness_in(one, self.content, self.looks_index, focus, given)
 
     def outfit_score(self, items: Iterable[int]) -> float:
         return self._remembered_scores(tuple(sorted(items)))
@@ -79,5 +93,6 @@ class Model:
             sales=self.sales.with_count(len(content)),
             recommender=self.recommender.with_items(content, changed),
             index=self.index.with_rows(changed, self.index.rows_for(rows, theirs, lexicon)),
+            looks_index=self.looks_index and self.looks_index.with_items(changed),
             edited=frozenset(changed.tolist()).union(self.edited or ()),
         )

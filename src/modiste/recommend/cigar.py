@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from modiste.content import Content, Floats, Mask, Numbers
+from modiste.nearest import Focus
 from modiste.ranking import top
 from modiste.recommend.base import Job, Query
 from modiste.recommend.factors.layout import Layout, layout_of
@@ -39,7 +40,7 @@ class Cigar:
         reranker = fit_factors(layout_of("bpr-mf", job.settings, job.content), job, Loss(hard_rivals=retrieved))
         return cls(shopper_codes, item_codes, reranker)
 
-    def scores(self, query: Query, eligible: Mask) -> Floats:
+    def scores(self, query: Query, eligible: Mask, focus: Focus | None = None) -> Floats:
         real = self.reranker.scores(query, eligible)
         candidates = top(_agreement(self.item_codes, self._code(query)), eligible & self.reranker.met, CANDIDATES)
         return lifted(real, eligible, candidates, real[candidates])

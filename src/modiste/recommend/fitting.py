@@ -29,4 +29,4 @@ def fit_recommender(job: Job) -> AnyRecommender:
         case "ensemble":
             return fit_ensemble(job)
         case _:
-            return fit_factors(layout_of(name, job.settings, job.content), job)
+            return fit_factors(layout_of(name, job.settings, job.content), job).indexed(job.trails)

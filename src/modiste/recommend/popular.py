@@ -1,12 +1,14 @@
 """What sells, and what is selling now."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Self
 
 import numpy as np
 
 from modiste.content import Content, Floats, Mask, Numbers
 from modiste.events import Trails
+from modiste.nearest import Focus
 from modiste.recommend.base import Query
 from modiste.recommend.vectors import padded
 
@@ -24,8 +26,12 @@ class Popular:
 
     weights: Floats
 
-    def scores(self, query: Query, eligible: Mask) -> Floats:
-        return np.arcsinh(self.weights)  # grows as a logarithm, so that a boost multiplies it
+    def scores(self, query: Query, eligible: Mask, focus: Focus | None = None) -> Floats:
+        return self._scores
 
     def with_items(self, content: Content, changed: Numbers) -> Self:
         return type(self)(padded(self.weights, len(content)))
+
+    @cached_property
+    def _scores(self) -> Floats:
+        return np.arcsinh(self.weights)  # grows as a logarithm, so that a boost multiplies it

@@ -1,8 +1,7 @@
 """One ordering from two stages."""
 
-import numpy as np
-
 from modiste.content import Floats, Mask, Numbers
+from modiste.ranking import top
 
 _GAP = 0.01
 
@@ -13,6 +12,6 @@ def lifted(base: Floats, eligible: Mask, candidates: Numbers, reranked: Floats) 
         return base
     others = eligible.copy()
     others[candidates] = False
-    scores = base.copy()
-    scores[candidates] = reranked - reranked.min() + np.where(others, base, base[candidates].min()).max() + _GAP
+    scores, bar = base.copy(), base[top(base, others, 1)].max(initial=base[candidates].min())
+    scores[candidates] = reranked - reranked.min() + bar + _GAP
     return scores

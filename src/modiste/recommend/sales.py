@@ -9,7 +9,7 @@ import numpy as np
 from modiste.content import Floats, Mask
 from modiste.events import Trails
 from modiste.recommend.graph import SHARED, Graph, item_graph, keep_edges
-from modiste.recommend.popular import TREND_HALF_LIFE, popularity
+from modiste.recommend.popular import TREND_HALF_LIFE, Popular, popularity
 from modiste.recommend.vectors import padded
 
 POPULAR_SHARE = 0.1  # of the items that have events
@@ -33,6 +33,10 @@ class Sales:
 
     def with_count(self, item_count: int) -> Self:
         return replace(self, trend=padded(self.trend, item_count), met=padded(self.met, item_count))
+
+    @cached_property
+    def trending(self) -> Popular:
+        return Popular(self.trend)
 
     def is_popular(self, item: int) -> bool:
         return bool(self.trend[item] >= self._popular_from > 0)

@@ -14,8 +14,10 @@ from modiste.model import Model
 from modiste.progress import Progress, silent
 from modiste.recommend.base import Job
 from modiste.recommend.fitting import fit_recommender
+from modiste.recommend.likeness import index_of_looks
 from modiste.recommend.sales import Sales
 from modiste.settings import Settings
+from modiste.spreading import check_cluster
 from modiste.store.database import Database
 from modiste.store.models import Models
 from modiste.training.compatibility import compatibility_notes, fit_compatibility
@@ -24,12 +26,18 @@ from modiste.training.snapshot import Snapshot, take_snapshot
 
 
 def train(
-    database: Database, live: Live, settings: Settings, progress: Progress = silent, curve: list[float] | None = None
+    database: Database,
+    live: Live,
+    settings: Settings,
+    progress: Progress = silent,
+    curve: list[float] | None = None,
+    ray: str | None = None,
 ) -> TrainingReport:
     """Train on the shop as it is, and make the result the model that serves."""
+    check_cluster(ray)  # also on a night when there are no new photos
     started, models = time.perf_counter(), Models(database)
     with models.training(), using_threads(settings.threads):
-        model, report = fit_model(take_snapshot(database, live, settings, progress), settings, progress, curve)
+        model, report = fit_model(take_snapshot(database, live, settings, progress, ray), settings, progress, curve)
         report.seconds = time.perf_counter() - started
         report.version = models.publish(model, asdict(report))
     return report
@@ -57,6 +65,7 @@ def fit_model(
         recommender,
         compatibility,
         replace(index, meanings=meanings),
+        index_of_looks(content),
     )
     report = TrainingReport(
         model=settings.model,

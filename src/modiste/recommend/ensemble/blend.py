@@ -1,105 +1,109 @@
-"""A weighted sum of the signals, which is cheap enough to score the whole catalog."""
+"""A weighted sum of the signals: the score that candidates are chosen by."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
+from functools import cached_property
 
 import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
-from modiste.choosing import fit_weights
-from modiste.content import Floats, Mask
-from modiste.recommend.ensemble.holdout import Question
+from modiste.content import Floats, Numbers
+from modiste.nearest import Focus, Index
+from modiste.recommend.base import Query
+from modiste.recommend.ensemble.history import History
 from modiste.recommend.ensemble.sources import Signals, Sources
+from modiste.recommend.ensemble.walks import Reach
+from modiste.recommend.vectors import dots
 
-RIVALS = 64
-TRUST = 30.0  # in the prior, as a number of answers
 _ROW_BYTES = 32
+_CHUNK = 50_000
 
 
 class Blend:
     """Items with no events have a row of weights of their own, since only their content says anything."""
 
     def __init__(self, sources: Sources, weights: Floats) -> None:
-        self._met, spaces = sources.met.view(np.uint8), sources.spaces
-        by_space, self._by_spread, by_standing = np.split(weights, [len(spaces), -sources.standing.shape[1]], axis=1)
-        self._by_spread = self._by_spread.copy()
-        self._standing = (sources.standing * by_standing[self._met]).sum(axis=1)
-        # Reading the vectors is most of a request's time, so they are kept as bytes.
-        steps = [np.abs(space).max(axis=0) / 127 + np.float32(1e-12) for space in spaces]
-        self._by_column = np.hstack([np.outer(weight, step) for weight, step in zip(by_space.T, steps, strict=True)])
-        self._codes = np.zeros((len(self._met), -(-self._by_column.shape[1] // _ROW_BYTES) * _ROW_BYTES), np.int8)
-        self._codes[:, : self._by_column.shape[1]] = np.hstack(
-            [np.rint(space / step).astype(np.int8) for space, step in zip(spaces, steps, strict=True)]
+        self._sources, self._groups = sources, sources.met.view(np.uint8)
+        self._by_space, by_spread, by_standing = np.split(
+            weights, [len(sources.spaces), sources.personal_count], axis=1
+        )
+        self._by_spread = by_spread.copy()
+        chunks = (slice(start, start + _CHUNK) for start in range(0, len(self._groups), _CHUNK))
+        self._standing = np.concatenate(
+            [np.einsum("if,if->i", sources.standing(chunk), by_standing[self._groups[chunk]]) for chunk in chunks]
         )
 
-    def scores(self, signals: Signals) -> Floats:
-        vectors = self._by_column * np.concatenate(signals.vectors)
+    def index(self, queries: Iterable[Query]) -> Index | None:
+        vectors = (_joined(self._sources.vectors(query, History.of(query.trail))) for query in queries)
+        return Index.of(len(self._groups), self._indexed_rows, vectors)
+
+    def scores(self, signals: Signals, index: Index | None = None, focus: Focus | None = None) -> Floats:
+        known = _without_vectors(self._standing, signals.words, signals.reach, self._by_spread, self._groups)
+        if index is None or focus is None:
+            return self._with_all_products(known, np.concatenate(signals.vectors))
+
+        def exact(items: Numbers) -> Floats:
+            products = [
+                dots(space[items], vector) for space, vector in zip(self._sources.spaces, signals.vectors, strict=True)
+            ]
+            return known[items] + np.einsum("si,is->i", products, self._by_space[self._groups[items]])
+
+        return index.scores(_joined(signals.vectors), focus, exact, known)
+
+    def _indexed_rows(self, items: Numbers) -> Floats:
+        weights = self._by_space[self._groups[items]]
+        weighed = [space[items] * weights[:, [place]] for place, space in enumerate(self._sources.spaces)]
+        return np.hstack([*weighed, self._standing[items, None]])
+
+    def _with_all_products(self, scores: Floats, query: Floats) -> Floats:
+        items, by_column = self._codes
+        vectors = by_column * query
         step = np.abs(vectors).max() / 4096 + np.float32(1e-20)
-        codes = np.zeros((2, self._codes.shape[1]), np.int16)
+        codes = np.zeros((2, items.shape[1]), np.int16)
         codes[:, : vectors.shape[1]] = np.rint(vectors / step)
-        return _blended(self._codes, codes, step, signals.spread, self._by_spread, self._standing, self._met)
+        _add_products(scores, items, codes, step, self._groups)
+        return scores
+
+    @cached_property
+    def _codes(self) -> tuple[NDArray[np.int8], Floats]:
+        """The vectors as bytes, since reading them is most of a request's time, and what a unit of each weighs."""
+        spaces = self._sources.spaces
+        steps = [np.abs(space).max(axis=0) / 127 + np.float32(1e-12) for space in spaces]
+        by_column = np.hstack([np.outer(weight, step) for weight, step in zip(self._by_space.T, steps, strict=True)])
+        codes = np.zeros((len(self._groups), -(-by_column.shape[1] // _ROW_BYTES) * _ROW_BYTES), np.int8)
+        codes[:, : by_column.shape[1]] = np.hstack(
+            [np.rint(space / step).astype(np.int8) for space, step in zip(spaces, steps, strict=True)]
+        )
+        return codes, by_column
+
+
+def _joined(vectors: list[Floats]) -> Floats:
+    """The query for the index, whose rows end with the item's standing."""
+    return np.concatenate([*vectors, [1]], dtype=np.float32)
 
 
 @njit(cache=True, nogil=True, fastmath=True)
-def _blended(
-    items: NDArray[np.int8],
-    queries: NDArray[np.int16],
-    step: float,
-    spread: Floats,
-    by_spread: Floats,
-    standing: Floats,
-    met: NDArray[np.uint8],
+def _without_vectors(
+    standing: Floats, words: Floats, reach: Reach, by_spread: Floats, groups: NDArray[np.uint8]
 ) -> Floats:
-    scores = np.empty(len(items), np.float32)
-    for item in range(len(items)):
-        product, group = np.int32(0), met[item]
-        for column in range(items.shape[1]):
-            product = np.int32(product + np.int32(items[item, column]) * np.int32(queries[group, column]))
-        scores[item] = standing[item] + step * np.float32(product)
-    for signal in range(len(spread)):
-        unmet_weight, met_weight = by_spread[0, signal], by_spread[1, signal]
-        for item in range(len(items)):
-            scores[item] += spread[signal, item] * (met_weight if met[item] else unmet_weight)
+    scores = np.empty(len(standing), np.float32)
+    unmet_weight, met_weight = by_spread[0, -1], by_spread[1, -1]
+    for item in range(len(scores)):
+        scores[item] = standing[item] + words[item] * (met_weight if groups[item] else unmet_weight)
+    for row in range(1, len(reach.items)):
+        item, total = reach.items[row], np.float32(0)
+        for signal in range(reach.arrived.shape[1]):
+            total += reach.arrived[row, signal] * by_spread[groups[item], signal]
+        scores[item] += total
     return scores
 
 
-class BlendLessons:
-    """Each answer among rivals, half of them drawn by popularity, with the offsets that undo that bias."""
-
-    def __init__(self) -> None:
-        self._features: list[Floats] = []
-        self._met: list[Mask] = []
-        self._offsets: list[Floats] = []
-
-    def __len__(self) -> int:
-        return len(self._features)
-
-    def add(self, sources: Sources, questions: Sequence[Question], most: int, rng: np.random.Generator) -> None:
-        trend = np.maximum(sources.trend, 0).astype(np.float64) + 1e-9
-        chances = (1 / len(trend) + trend / trend.sum()) / 2
-        cumulative, offsets, goal = np.cumsum(chances), -np.log(chances).astype(np.float32), len(self) + most
-        for question in questions:
-            if len(self) >= goal:
-                return
-            signals = sources.signals(question.query)
-            drawn = np.searchsorted(cumulative[:-1], rng.random((len(question.answers), RIVALS)))
-            items = np.column_stack([question.answers, drawn])
-            void = np.isin(items, np.concatenate([question.query.trail.items, question.later]))
-            void[:, 0] = False
-            self._features += list(sources.linear_features(signals, items.ravel()).T.reshape(*items.shape, -1))
-            self._met += list(sources.met[items])
-            self._offsets += list(np.where(void, np.float32(-50), offsets[items]))
-
-    def weights(self, sources: Sources) -> Floats:
-        """A row for items with no events and a row for the others. With few lessons they stay near the prior."""
-        prior = sources.prior_weights
-        if not self._features:
-            return np.array([prior, prior])
-        features, met = np.array(self._features), np.array(self._met)[..., None]
-        spread = (features - features.mean(axis=1, keepdims=True)).std(axis=(0, 1)) + np.float32(0.01)
-        features /= spread
-        prior = np.tile(prior * spread, 2)
-        # A personal signal never counts backwards, so what a shopper disliked always counts against.
-        bounds = [(0 if place < sources.personal_count else None, None) for place in range(len(spread))] * 2
-        grouped = np.concatenate([features * ~met, features * met], axis=2)
-        return fit_weights(grouped, prior, TRUST, bounds, np.array(self._offsets)).reshape(2, -1) / spread
+@njit(cache=True, nogil=True, fastmath=True)
+def _add_products(
+    scores: Floats, items: NDArray[np.int8], queries: NDArray[np.int16], step: float, groups: NDArray[np.uint8]
+) -> None:
+    for item in range(len(items)):
+        product, group = np.int32(0), groups[item]
+        for column in range(items.shape[1]):
+            product = np.int32(product + np.int32(items[item, column]) * np.int32(queries[group, column]))
+        scores[item] += step * np.float32(product)

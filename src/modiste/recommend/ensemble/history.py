@@ -16,7 +16,7 @@ class History(NamedTuple):
     items: Numbers
     ages: Numbers  # in baskets
     recent: Floats  # weights that favour the last few baskets
-    lasting: Floats  # weights that fade slowly
+    profile: Floats  # weights that fade slowly, and are scaled down in a long history
 
     @classmethod
     def of(cls, trail: Trail) -> "History":
@@ -25,7 +25,8 @@ class History(NamedTuple):
         ages = np.zeros(len(items), np.int32)
         np.cumsum(steps[1:] != steps[:-1], out=ages[1:])
         weights /= np.abs(weights).max(initial=1e-9)
-        return cls(items, ages, weights * _RECENT[ages], weights * _LASTING[ages])
+        lasting = weights * _LASTING[ages]
+        return cls(items, ages, weights * _RECENT[ages], lasting / np.float32(np.sqrt(np.abs(lasting).sum())))
 
 
 _RECENT = (0.8 * 0.6 ** np.arange(LONGEST) + 0.2 * 0.93 ** np.arange(LONGEST)).astype(np.float32)

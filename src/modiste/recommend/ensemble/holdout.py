@@ -13,6 +13,7 @@ from modiste.recommend.base import Query
 
 LONGEST_WINDOW = 70.0  # days
 WINDOW_SHARE = 0.15  # of the events, at most
+MOST_HIDDEN = 300_000  # events
 LEAST_ASKED = 0.03  # questions for each shopper who has two items or more
 MOST_ANSWERS = 12  # to one question
 
@@ -66,10 +67,12 @@ def folds(trails: Trails, rng: np.random.Generator) -> Iterator[Fold]:
     """From the latest backwards, each by the first way of hiding events that leaves enough to ask about."""
     while len(trails.items):
         in_order = (hide(trails) for hide in (_last_weeks, _last_baskets))
-        enough = LEAST_ASKED * np.count_nonzero(trails.lengths > 1)
+        enough = LEAST_ASKED * min(int(np.count_nonzero(trails.lengths > 1)), MOST_HIDDEN)
         fold = next((fold for fold in in_order if len(fold.points) > enough), None) or _one_of_each(trails, rng)
         if not len(fold.points):
             return
+        if (share := MOST_HIDDEN / np.count_nonzero(fold.hidden)) < 1:
+            fold = Fold(fold.trails, fold.hidden & (rng.random(trails.shopper_count) < share)[trails.shoppers])
         yield fold
         trails = fold.past
 
@@ -77,9 +80,8 @@ def folds(trails: Trails, rng: np.random.Generator) -> Iterator[Fold]:
 def _last_weeks(trails: Trails) -> Fold:
     if np.isnan(trails.days).mean() > 0.5:
         return Fold(trails, np.zeros(len(trails.items), bool))
-    return Fold(
-        trails, trails.days > max(trails.last_day - LONGEST_WINDOW, np.nanquantile(trails.days, 1 - WINDOW_SHARE))
-    )
+    share = min(WINDOW_SHARE, MOST_HIDDEN / len(trails.items))
+    return Fold(trails, trails.days > max(trails.last_day - LONGEST_WINDOW, np.nanquantile(trails.days, 1 - share)))
 
 
 def _last_baskets(trails: Trails) -> Fold:

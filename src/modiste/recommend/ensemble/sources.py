@@ -5,8 +5,6 @@ from functools import cached_property
 from typing import NamedTuple, Self
 
 import numpy as np
-from numba import njit
-from scipy.sparse import csr_array
 
 from modiste.content import Content, Floats, Mask, Numbers
 from modiste.recommend.base import Job, Query
@@ -14,23 +12,25 @@ from modiste.recommend.ensemble.company import company_features
 from modiste.recommend.ensemble.demand import ERA, LATENESS, TOTAL, TREND, Demand
 from modiste.recommend.ensemble.history import History
 from modiste.recommend.ensemble.pairs import pair_features
-from modiste.recommend.ensemble.walks import HOPS, Peers, edge_weights, follow_peers, walk
+from modiste.recommend.ensemble.walks import Peers, Reach, edge_weights, reach_from
 from modiste.recommend.factors.model import FactorModel
 from modiste.recommend.graph import Graph, item_graph
+from modiste.recommend.likeness import shared_words, word_profile
 from modiste.recommend.popular import TREND_HALF_LIFE, popularity
-from modiste.recommend.vectors import Sparse, add_sparse, padded, sparse_parts
+from modiste.recommend.vectors import padded
 
 FADE = 0.7
 WALK_STARTS = 40  # the latest items of a history
 MOST_EDGES = 200
 _SPREAD_PRIOR = (0.3, 0.15, 0.3, 0.1, 1.5)
-_SPREAD_SCALES = np.array([100, 300, 1000, 100], np.float32)[:, None]  # where each walk's logarithm sets in
+_SPREAD_SCALES = np.array([100, 300, 1000, 100], np.float32)  # where each walk's logarithm sets in
 
 
 class Signals(NamedTuple):
     history: History
-    vectors: list[Floats]  # one for each of `Sources.spaces`, to be multiplied by an item's
-    spread: Floats  # a column to an item: the hops of the walk, the peers, and shared words
+    vectors: list[Floats]
+    reach: Reach
+    words: Floats  # how much of the history's words each item shares
 
 
 @dataclass(frozen=True)
@@ -79,12 +79,10 @@ class Sources:
     def spaces(self) -> list[Floats]:
         return [*(model.targets.vectors for model in self.factors), *self._looks]
 
-    @cached_property
-    def standing(self) -> Floats:
+    def standing(self, items: Numbers | slice) -> Floats:
         """A row to an item, of what does not depend on the query."""
-        return np.hstack(
-            [self.demand.own, self.demand.expected, self.company, np.ones((len(self.content), 1), np.float32)]
-        )
+        parts = [part[items] for part in (self.demand.own, self.demand.expected, self.company)]
+        return np.hstack([*parts, np.ones((len(parts[0]), 1), np.float32)])
 
     @property
     def personal_count(self) -> int:
@@ -94,28 +92,30 @@ class Sources:
     @property
     def prior_weights(self) -> Floats:
         """How to weigh the linear features before any evidence."""
-        standing = np.zeros(self.standing.shape[1])
+        standing = np.zeros(self.standing(slice(0)).shape[1])
         standing[[TOTAL, TREND]] = 0.1, 0.4
         return np.array([*[0.3] * len(self.spaces), *_SPREAD_PRIOR, *standing], np.float32)
 
+    def vectors(self, query: Query, history: History) -> list[Floats]:
+        """One for each of `spaces`, to be multiplied by an item's."""
+        looks = (history.profile @ look[history.items] for look in self._looks)
+        return [*(model.vector(query) for model in self.factors), *looks]
+
     def signals(self, query: Query) -> Signals:
-        history = History.of(query.trail)
-        profile = history.lasting / np.float32(np.sqrt(np.abs(history.lasting).sum()))
-        vectors = [
-            *(model.vector(query) for model in self.factors),
-            *(profile @ look[history.items] for look in self._looks),
-        ]
-        spread = np.zeros((HOPS + 2, len(self.content)), np.float32)
-        walk(self.graph, self.edge_weights, history.items[:WALK_STARTS], history.recent, spread[:HOPS])
-        follow_peers(self.peers, query.shopper, history.items[:WALK_STARTS], history.recent, spread[HOPS])
-        np.arcsinh(spread[: HOPS + 1] * _SPREAD_SCALES, out=spread[: HOPS + 1])
-        _add_shared_words(sparse_parts(self.content.words), self._holders, history.items, profile, spread[-1])
-        return Signals(history, vectors, spread)
+        history, content = History.of(query.trail), self.content
+        starts = history.items[:WALK_STARTS]
+        reach = reach_from(
+            self.graph, self.edge_weights, self.peers, query.shopper, starts, history.recent, len(content)
+        )
+        np.arcsinh(reach.arrived * _SPREAD_SCALES, out=reach.arrived)
+        words = shared_words(content, word_profile(content, history.items, history.profile))
+        return Signals(history, self.vectors(query, history), reach, words)
 
     def linear_features(self, signals: Signals, items: Numbers) -> Floats:
         """What the blend weighs, a column to an item."""
         products = [space[items] @ vector for space, vector in zip(self.spaces, signals.vectors, strict=True)]
-        return np.vstack([*products, signals.spread[:, items], self.standing[items].T])
+        spread = signals.reach.arrived[signals.reach.rows[items]]
+        return np.vstack([*products, spread.T, signals.words[items], self.standing(items).T])
 
     def features(self, query: Query, signals: Signals, candidates: Numbers, base: Floats) -> Floats:
         """What the reranker sees, a row to a candidate. They come best first, with their `base` scores."""
@@ -125,7 +125,7 @@ class Sources:
         pairs = pair_features(signals.history, candidates, self.graph, self.content, spaces)
         trail = query.trail
         idle = np.log1p(max(0, self.last_day - trail.days[-1])) if not np.isnan(trail.days[-1]) else 0
-        usual = self.standing[signals.history.items[:5]].mean(axis=0)
+        usual = self.standing(signals.history.items[:5]).mean(axis=0)
         shopper = np.array(
             [
                 np.log(len(trail.items)),
@@ -152,18 +152,3 @@ class Sources:
     @cached_property
     def _looks(self) -> list[Floats]:
         return [look for look in (self.content.photos, self.content.colours) if look.shape[1]]
-
-    @cached_property
-    def _holders(self) -> Sparse:
-        return sparse_parts(csr_array(self.content.words.T))
-
-
-@njit(cache=True, nogil=True, fastmath=True)
-def _add_shared_words(words: Sparse, holders: Sparse, items: Numbers, strengths: Floats, shared: Floats) -> None:
-    profile = np.zeros(len(holders[0]) - 1, np.float32)
-    for place, item in enumerate(items):
-        add_sparse(profile, strengths[place], words[1], words[2], words[0][item], words[0][item + 1])
-    starts, holding, weights = holders
-    for term in range(len(profile)):
-        if profile[term] != 0:
-            add_sparse(shared, profile[term], holding, weights, starts[term], starts[term + 1])

@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 import numpy as np
 from numba import njit, prange
-from numpy.typing import NDArray
 
 from modiste.content import Floats, Numbers
 from modiste.events import Trail, Trails, trail_of
@@ -39,10 +38,8 @@ def query_vector(terms: Terms, sources: Floats, trail: Trail, personal: Floats, 
 
 
 class Block(NamedTuple):
-    """Some shoppers, with a row for each entry of their trails, and the gradients that `fill_gradients` works out."""
+    """A row for each entry of some trails, and the gradients that `fill_gradients` works out."""
 
-    shoppers: Numbers
-    offsets: NDArray[np.int64]  # the first row of each shopper
     rivals: Numbers  # column zero is the entry's own item
     personal: Floats  # by shopper
     lags: Floats
@@ -59,15 +56,15 @@ def fill_gradients(
     terms: Terms, trails: Trails, targets: Floats, sources: Floats, listwise: bool, block: Block
 ) -> None:
     """Compare each entry with its rivals, given the shopper's other entries. The gradients must start at zero."""
-    for place in prange(len(block.shoppers)):
-        _shopper_gradients(terms, trail_of(trails, block.shoppers[place]), targets, sources, listwise, block, place)
+    for place in prange(len(trails.starts) - 1):
+        _shopper_gradients(terms, trails, targets, sources, listwise, block, np.int64(place))
 
 
 @njit(cache=True, fastmath=True)
 def _shopper_gradients(
-    terms: Terms, trail: Trail, targets: Floats, sources: Floats, listwise: bool, block: Block, place: int
+    terms: Terms, trails: Trails, targets: Floats, sources: Floats, listwise: bool, block: Block, place: int
 ) -> None:
-    first, end = block.offsets[place], block.offsets[place + 1]
+    trail, first, end = trail_of(trails, place), trails.starts[place], trails.starts[place + 1]
     queries, lags = block.queries[first:end], block.lags[place]
     for entry in range(end - first):
         _start_query(terms, block.personal[place], queries[entry])

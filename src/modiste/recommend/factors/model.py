@@ -7,14 +7,12 @@ from typing import Self
 import numpy as np
 
 from modiste.content import Content, Floats, Mask, Numbers
-from modiste.recommend.base import Query
+from modiste.events import Trails
+from modiste.nearest import Focus, Index
+from modiste.recommend.base import Query, typical_queries
 from modiste.recommend.factors.kernels import query_vector
 from modiste.recommend.factors.layout import NOTHING, Layout
 from modiste.recommend.vectors import dots, padded
-
-
-def photo_features(content: Content) -> Floats:
-    return np.hstack([content.photos, content.colours])
 
 
 @dataclass(frozen=True)
@@ -27,12 +25,12 @@ class ItemVectors:
         """These items get the vector that their content alone gives."""
         if not len(self.vectors):
             return self
-        vectors, theirs = padded(self.vectors, len(content)), content.take(items)
+        vectors = padded(self.vectors, len(content))
         vectors[items] = 0
         if len(self.words):
-            vectors[items, : self.words.shape[1]] += theirs.words @ self.words
+            vectors[items, : self.words.shape[1]] += content.words[items] @ self.words
         if len(self.photos):
-            vectors[items] += photo_features(theirs) @ self.photos
+            vectors[items] += content.looks(items) @ self.photos
         return replace(self, vectors=vectors)
 
 
@@ -45,9 +43,18 @@ class FactorModel:
     personal: Floats  # by shopper; zero for one who had no events
     lag_weights: Floats
     personal_lag_weights: Floats
+    index: Index | None = None
 
-    def scores(self, query: Query, eligible: Mask) -> Floats:
-        return dots(self.targets.vectors, self.vector(query))
+    def indexed(self, trails: Trails) -> Self:
+        vectors = self.targets.vectors
+        queries = (self.vector(query) for query in typical_queries(trails))
+        return replace(self, index=Index.of(len(vectors), vectors.__getitem__, queries))
+
+    def scores(self, query: Query, eligible: Mask, focus: Focus | None = None) -> Floats:
+        vectors, vector = self.targets.vectors, self.vector(query)
+        if self.index is None or focus is None:
+            return dots(vectors, vector)
+        return self.index.scores(vector, focus, lambda items: dots(vectors[items], vector))
 
     def vector(self, query: Query) -> Floats:
         personal, lag_weights = np.zeros(self.personal.shape[1], np.float32), self.lag_weights
@@ -63,7 +70,9 @@ class FactorModel:
         met = padded(self.met, len(content))
         cold = changed[~met[changed]]
         targets, sources = self.targets.with_items(content, cold), self.sources.with_items(content, cold)
-        return replace(self, targets=targets, sources=sources, met=met)
+        return replace(
+            self, targets=targets, sources=sources, met=met, index=self.index and self.index.with_items(cold)
+        )
 
     def _stand_in(self, query: Query) -> Floats:
         """For a newcomer, in a model that knows shoppers only by their own vectors: point at what they have met."""

@@ -1,18 +1,21 @@
 """A factor model's parameters while they are being learnt, each with its own Adagrad rate."""
 
+from typing import NamedTuple
+
 import numpy as np
 from numba import get_num_threads, njit, prange
-from scipy.sparse import csr_array
 
 from modiste.content import Content, Floats, Numbers
 from modiste.recommend.factors.layout import NOTHING, Layout, Span
-from modiste.recommend.factors.model import ItemVectors, photo_features
+from modiste.recommend.factors.model import ItemVectors
 from modiste.recommend.vectors import Sparse, add_scaled, sparse_parts
 
 INITIAL_SPREAD = 0.01
 INITIAL_SQUARES = 0.1  # keeps the first steps of a seldom-seen parameter small
 WORD_PENALTY = 0.3  # as a share of the penalty on an item's own vector
 PHOTO_PENALTY = 0.1
+_CHUNK = 50_000
+_WORDS_A_RUN = 32
 
 
 class Parameters:
@@ -33,6 +36,14 @@ class Parameters:
         _adagrad(self.values, self._squares, rows, gradients, counts, self._rates, self._penalty)
 
 
+class Met(NamedTuple):
+    """The items that a block of shoppers meets, with a row each, so that the work does not grow with the catalog."""
+
+    items: Numbers
+    looks: Floats
+    vectors: Floats
+
+
 class ItemParameters:
     """One vector for each item: its own, plus learnt projections of its words and its photo.
 
@@ -45,56 +56,72 @@ class ItemParameters:
             free[0], free[span[0] : span[1]] = bias, 1
             return Parameters(rows if span != NOTHING else 0, free, rate, penalty * share)
 
-        self._words, self._by_word = sparse_parts(content.words), sparse_parts(csr_array(content.words.T))
-        self._photos = photo_features(content)
+        self._content, self._words = content, sparse_parts(content.words)
         self.own = parameters(len(content), layout.width, layout.own, 1)
         self.words = parameters(content.words.shape[1], layout.words[1], layout.words, WORD_PENALTY)
-        self.photos = parameters(self._photos.shape[1], layout.width, layout.photos, PHOTO_PENALTY)
-        self._has_content = len(self.words.values) or len(self.photos.values)
-        self._vectors = np.zeros_like(self.own.values) if self._has_content else self.own.values
-        self._gradients, self._counts = np.zeros_like(self.own.values), np.zeros(len(content), np.float32)
+        self.photos = parameters(
+            content.photos.shape[1] + content.colours.shape[1], layout.width, layout.photos, PHOTO_PENALTY
+        )
 
     def scatter_projections(self, rng: np.random.Generator) -> None:
         self.words.scatter(rng)
         self.photos.scatter(rng)
 
-    def vectors(self, items: Numbers | None = None) -> Floats:
-        """A row for every item, of which those of `items` are up to date."""
-        if self._has_content:
-            wanted = np.ones(len(self._vectors)) if items is None else np.bincount(items.ravel())
-            rows = np.flatnonzero(wanted).astype(np.int32)
-            seen = self._photos[rows] @ self.photos.values if len(self.photos.values) else self.photos.values
-            _compose(self.own.values, self._words, self.words.values, seen, rows, self._vectors)
-        return self._vectors
+    def meet(self, items: Numbers) -> tuple[Met, Numbers]:
+        """With `items` as rows of the result."""
+        distinct, rows = _renumbered(items, len(self._content))
+        return self._met(distinct), rows
 
-    def step(self, items: Numbers, pulls: Floats, vectors: Floats) -> None:
-        """Climb the gradient to which each `items[row, column]` adds `pulls[row, column] * vectors[row]`."""
-        gradients, counts = self._gradients, self._counts
-        _sum_by_item(items, pulls, vectors, gradients, counts, get_num_threads())
+    def step(self, met: Met, rows: Numbers, pulls: Floats, vectors: Floats) -> None:
+        """Climb the gradient to which each `rows[entry, column]` adds `pulls[entry, column] * vectors[entry]`."""
+        gradients, counts = np.zeros(met.vectors.shape, np.float32), np.zeros(len(met.items), np.float32)
+        _sum_by_item(rows, pulls, vectors, gradients, counts, get_num_threads())
         if len(self.photos.values):
-            rows = np.flatnonzero(counts)
-            features = self._photos[rows]
-            self.photos.step(features.T @ gradients[rows], counts[rows] @ np.square(features))
+            self.photos.step(met.looks.T @ gradients, counts @ np.square(met.looks))
         if len(self.words.values):
             by_word, shares = np.zeros_like(self.words.values), np.zeros(len(self.words.values), np.float32)
-            _sum_by_word(self._by_word, gradients, counts, by_word, shares, get_num_threads())
+            _sum_by_word(self._words, met.items, gradients, counts, by_word, shares, get_num_threads())
             self.words.step(by_word, shares)
-        self.own.step(gradients, counts)
+        self.own.step(gradients, counts, met.items)
 
     def learnt(self) -> ItemVectors:
-        return ItemVectors(self.vectors(), self.words.values, self.photos.values)
+        vectors = self.own.values
+        if len(self.words.values) or len(self.photos.values):
+            vectors, items = np.empty_like(vectors), np.arange(len(vectors), dtype=np.int32)
+            for start in range(0, len(items), _CHUNK):
+                vectors[start : start + _CHUNK] = self._met(items[start : start + _CHUNK]).vectors
+        return ItemVectors(vectors, self.words.values, self.photos.values)
+
+    def _met(self, items: Numbers) -> Met:
+        if len(self.photos.values):
+            looks = self._content.looks(items)
+            vectors = looks @ self.photos.values
+        else:
+            looks, vectors = self.photos.values, np.zeros((len(items), self.own.values.shape[1]), np.float32)
+        _add_own_and_words(self.own.values, self._words, self.words.values, items, vectors)
+        return Met(items, looks, vectors)
+
+
+@njit(cache=True)
+def _renumbered(items: Numbers, item_count: int) -> tuple[Numbers, Numbers]:
+    rows = np.zeros(item_count, np.int32)
+    for item in items.flat:
+        rows[item] = 1
+    distinct = np.flatnonzero(rows).astype(np.int32)
+    for row, item in enumerate(distinct):
+        rows[item] = row
+    renumbered = np.empty(items.size, np.int32)
+    for place, item in enumerate(items.flat):
+        renumbered[place] = rows[item]
+    return distinct, renumbered.reshape(items.shape)
 
 
 @njit(cache=True, parallel=True, fastmath=True)
-def _compose(own: Floats, words: Sparse, by_word: Floats, seen: Floats, rows: Numbers, vectors: Floats) -> None:
+def _add_own_and_words(own: Floats, words: Sparse, by_word: Floats, items: Numbers, vectors: Floats) -> None:
     starts, terms, weights = words
-    for place in prange(len(rows)):
-        item = rows[place]
-        vector = vectors[item]
-        for column in range(len(vector)):
-            vector[column] = own[item, column]
-        if len(seen):
-            add_scaled(vector, 1.0, seen[place])
+    for row in prange(len(items)):
+        item, vector = items[row], vectors[row]
+        add_scaled(vector, 1.0, own[item])
         for entry in range(starts[item], starts[item + 1] if len(by_word) else 0):
             add_scaled(vector[: by_word.shape[1]], weights[entry], by_word[terms[entry]])
 
@@ -115,23 +142,24 @@ def _sum_by_item(items: Numbers, pulls: Floats, vectors: Floats, sums: Floats, c
 
 @njit(cache=True, parallel=True, fastmath=True)
 def _sum_by_word(
-    by_word: Sparse, gradients: Floats, counts: Floats, sums: Floats, shares: Floats, threads: int
+    words: Sparse, items: Numbers, gradients: Floats, counts: Floats, sums: Floats, shares: Floats, threads: int
 ) -> None:
-    """Threads take words in turn, since the common ones come first."""
-    starts, items, weights = by_word
+    """Threads take runs of words in turn: the common ones come first, and neighbours share lines of the cache."""
+    starts, terms, weights = words
+    owners = np.arange(len(sums)) // _WORDS_A_RUN % threads
     for thread in prange(threads):
-        for word in range(thread, len(sums), threads):
-            for entry in range(starts[word], starts[word + 1]):
-                if counts[items[entry]] > 0:
-                    add_scaled(sums[word], weights[entry], gradients[items[entry]])
-                    shares[word] += weights[entry] ** 2 * counts[items[entry]]
+        for row in range(len(items)):
+            for entry in range(starts[items[row]], starts[items[row] + 1]):
+                word = terms[entry]
+                if owners[word] == thread:
+                    add_scaled(sums[word], weights[entry], gradients[row])
+                    shares[word] += weights[entry] ** 2 * counts[row]
 
 
 @njit(cache=True, parallel=True, fastmath=True, error_model="numpy")
 def _adagrad(
     values: Floats, squares: Floats, rows: Numbers, gradients: Floats, counts: Floats, rates: Floats, penalty: float
 ) -> None:
-    """Clears the gradients and counts while they are in the cache."""
     for place in prange(len(rows)):
         if counts[place] > 0:
             value, square, gradient = values[rows[place]], squares[rows[place]], gradients[place]
@@ -140,5 +168,3 @@ def _adagrad(
                 slope = gradient[column] - pull * value[column]
                 square[column] += slope * slope
                 value[column] += rates[column] * slope / np.sqrt(square[column])
-                gradient[column] = 0
-            counts[place] = 0

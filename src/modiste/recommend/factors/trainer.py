@@ -20,6 +20,7 @@ from modiste.recommend.factors.validation import Validation
 
 BLOCKS_AN_EPOCH = 16
 MAX_BLOCK_ENTRIES = 250_000
+WIDEST_POOL, POOL_SAMPLE = 65_000, 30_000  # items
 BINARY_SCALE = np.float32(0.15)  # makes a full match of 64 bits worth about 10 in log odds
 ENTRIES_A_THREAD = 20_000  # with fewer, threads spend longer waiting for each other than working
 DROPOUT_PATTERNS = 251
@@ -93,7 +94,7 @@ class Trainer:
         blocks = np.array_split(shoppers, max(BLOCKS_AN_EPOCH, len(trails.items) // MAX_BLOCK_ENTRIES))
         with kernel_threads(1 + len(trails.items) // ENTRIES_A_THREAD):
             for block in filter(len, blocks):
-                self._learn(trails, block, pool, seed)
+                self._learn(trails, block, self._rivals_for_a_block(pool), seed)
 
     def model(self) -> FactorModel:
         targets, nothing = self._targets.learnt(), np.zeros((0, self._layout.width), np.float32)
@@ -114,21 +115,27 @@ class Trainer:
             shared = min(high, self._layout.personal[1]) - low
             self._personal.values[:, :shared] = shoppers[:, :shared]
 
+    def _rivals_for_a_block(self, pool: Numbers) -> Numbers:
+        """Drawn from all of a large catalog, a block's rivals would touch every item's parameters."""
+        return pool if len(pool) <= WIDEST_POOL else self._rng.choice(pool, POOL_SAMPLE, replace=False)
+
     def _learn(self, trails: Trails, shoppers: Numbers, pool: Numbers, seed: int) -> None:
         lengths = trails.starts[shoppers + 1] - trails.starts[shoppers]
         offsets = np.concatenate([[0], np.cumsum(lengths)])
         rivals = np.empty((offsets[-1], 1 + self._job.settings.negatives), np.int32)
         draw_rivals(trails, shoppers, offsets, pool, self._loss.hard_rivals, seed, rivals)
-        own = rivals[:, :1].copy()
-        targets, personal = self._targets.vectors(rivals), self._personal.values[shoppers]
-        sources = self._sources.vectors(own) if self._sources else targets[:0]
+        entries = np.repeat(trails.starts[shoppers] - offsets[:-1], lengths) + np.arange(offsets[-1])
+        theirs = Trails(offsets, *(column[entries] for column in trails[1:]))
+        as_targets, rivals = self._targets.meet(rivals)
+        targets, sources, personal = as_targets.vectors, as_targets.vectors[:0], self._personal.values[shoppers]
+        if self._sources:
+            as_sources, own = self._sources.meet(theirs.items[:, None])
+            sources, theirs = as_sources.vectors, theirs._replace(items=own.ravel())
         if self._loss.binary:
             sharpness = np.float32(self._epochs**0.5)
             targets, personal = np.tanh(sharpness * targets), BINARY_SCALE * np.tanh(sharpness * personal)
         lags = self._lags.values + self._personal_lags.values[shoppers]
         block = Block(
-            shoppers,
-            offsets,
             rivals,
             personal,
             lags,
@@ -139,11 +146,11 @@ class Trainer:
             personal_gradients=np.zeros_like(personal),
             lag_gradients=np.zeros_like(lags),
         )
-        fill_gradients(self._layout.terms, trails, targets, sources, self._loss.listwise, block)
+        fill_gradients(self._layout.terms, theirs, targets, sources, self._loss.listwise, block)
 
-        self._targets.step(rivals, block.pulls, block.queries)
+        self._targets.step(as_targets, rivals, block.pulls, block.queries)
         if self._sources:
-            self._sources.step(own, np.ones(own.shape, np.float32), block.source_gradients)
+            self._sources.step(as_sources, own, np.ones(own.shape, np.float32), block.source_gradients)
         self._personal.step(block.personal_gradients, lengths.astype(np.float32), shoppers)
         self._lags.step(block.lag_gradients.sum(axis=0, keepdims=True), np.ones(1, np.float32))
         self._personal_lags.step(block.lag_gradients, np.ones(len(shoppers), np.float32), shoppers)
