@@ -7,9 +7,8 @@ from PIL import Image, ImageDraw
 
 from modiste.encoders import encode_photos, load_photo_encoder, photos
 from modiste.encoders.colour import COLOUR_BINS, COLOUR_NAMES, ends_with_histogram
-from modiste.errors import BadFileError, BadValueError, MissingExtraError
-
-needs_vision = pytest.mark.skipif(not photos.has_vision_extra(), reason="needs the vision extra")
+from modiste.errors import BadValueError, MissingExtraError
+from tests.encoders.networks import needs_vision, save_network
 
 SHIRT = [(10, 30), (90, 30), (90, 55), (75, 55), (75, 100), (25, 100), (25, 55), (10, 55)]
 TROUSERS = [(30, 10), (70, 10), (75, 130), (55, 130), (50, 50), (45, 130), (25, 130)]
@@ -52,11 +51,10 @@ def test_a_broken_photo_is_reported_and_the_others_keep_their_places(tmp_path):
     for path, image in zip(paths, images, strict=True):
         image.save(path)
     paths[1].write_text("not a photo")
-    encoder, steps = load_photo_encoder("builtin"), []
-    found = dict(encode_photos(encoder, paths, lambda *step: steps.append(step[1:])))
-    assert list(found) == paths and steps[-1] == (35, 35)
-    assert isinstance(found[paths[1]], BadFileError)
-    assert np.allclose([found[paths[2]], found[paths[34]]], encoder.encode([images[2], images[34]]))
+    encoder = load_photo_encoder("builtin")
+    found = encode_photos(encoder, paths)
+    assert [place for place, vector in enumerate(found) if vector is None] == [1]
+    assert np.allclose([found[2], found[34]], encoder.encode([images[2], images[34]]))
 
 
 def test_without_the_extra_the_default_is_builtin_and_a_network_names_the_cure(monkeypatch):
@@ -69,36 +67,6 @@ def test_without_the_extra_the_default_is_builtin_and_a_network_names_the_cure(m
 def test_the_builtin_encoder_leaves_torch_alone():
     program = "import sys, modiste.encoders as e; e.load_photo_encoder('builtin'); sys.exit('torch' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", program]).returncode == 0
-
-
-def save_network(family, folder):
-    """A small network of the family with random weights, and its preprocessing settings."""
-    import torch
-    import transformers as t
-
-    torch.manual_seed(0)
-    small = {"hidden_size": 16, "num_hidden_layers": 1, "num_attention_heads": 2, "intermediate_size": 16}
-    vision = {**small, "image_size": 32, "patch_size": 8}
-    towers = {"text_config": {**small, "vocab_size": 50}, "vision_config": vision}
-    square = {"height": 32, "width": 32}
-    if family == "efficientnet":
-        config = t.EfficientNetConfig(
-            width_coefficient=0.1, depth_coefficient=0.1, hidden_dim=128, initializer_range=0.5
-        )
-        processor = t.EfficientNetImageProcessorPil(size=square)
-    elif family == "clip":
-        config = t.CLIPConfig(**towers, projection_dim=12)
-        processor = t.CLIPImageProcessorPil(size={"shortest_edge": 32}, crop_size=square)
-    elif family == "siglip":
-        config, processor = t.SiglipConfig(**towers), t.SiglipImageProcessorPil(size=square)
-    else:
-        config, processor = t.Dinov2Config(**vision), t.BitImageProcessorPil()
-    model = t.AutoModel.from_config(config)
-    for layer in model.modules():
-        if isinstance(layer, torch.nn.BatchNorm2d):  # at random, these would shrink every photo to nothing
-            layer.reset_parameters()
-    model.save_pretrained(folder)
-    processor.save_pretrained(folder)
 
 
 @needs_vision
@@ -130,5 +98,6 @@ def test_a_network_follows_its_own_preprocessing(tmp_path):
 def test_a_wrong_folder_or_device_names_the_cure(tmp_path):
     with pytest.raises(BadValueError, match="builtin"):
         load_photo_encoder(str(tmp_path), "cpu")
+    save_network("dinov2", tmp_path)
     with pytest.raises(BadValueError, match="Use cpu"):
-        load_photo_encoder(str(tmp_path), "abacus")
+        load_photo_encoder(str(tmp_path), "abacus").encode([shot()])

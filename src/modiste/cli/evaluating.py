@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING, Annotated, Any, get_args
 
 import typer
 
-from modiste.cli.options import Format, FormatOption, SettingsOption, ShopFolder, open_shop, pairs
+from modiste.cli.options import Format, FormatOption, Ray, SettingsOption, ShopFolder, chatter_aside, open_shop, pairs
 from modiste.cli.output import progress_bar, say, show_json, show_notes, show_rows
+from modiste.errors import BadValueError
 
 if TYPE_CHECKING:
     from modiste.evaluation import Evaluation, Result
@@ -62,6 +63,7 @@ def evaluate(
 def tune(
     shop: ShopFolder,
     trials: Annotated[int | None, typer.Option(help="The most settings to try. 20 by default.")] = None,
+    together: Annotated[int | None, typer.Option(help="Trials that are proposed at once. 5 by default.")] = None,
     seconds: Annotated[float | None, typer.Option(help="Start no trial after this long.")] = None,
     metric: Annotated[str | None, typer.Option(help="ndcg@10 (the default), hit@10 or auc.")] = None,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Show the winner, but do not keep it.")] = False,
@@ -72,14 +74,14 @@ def tune(
     settings: Annotated[
         list[str] | None, typer.Option("--set", metavar="NAME=VALUE", help="Fix a setting. It is kept with the winner.")
     ] = None,
+    ray: Ray = None,
     output: FormatOption = "table",
 ) -> None:
     """Search for better settings. The shop keeps the winner if it beats the current ones."""
-    options = _split_options(split, holdout, cut, shoppers, settings)
-    with progress_bar() as progress:
-        tuning = open_shop(shop).tune(
-            trials=trials, seconds=seconds, metric=metric, keep=not dry_run, progress=progress, **options
-        )
+    search = {"trials": trials, "together": together, "seconds": seconds, "metric": metric, "keep": not dry_run}
+    options = _split_options(split, holdout, cut, shoppers, settings) | search
+    with progress_bar() as progress, chatter_aside():
+        tuning = open_shop(shop).tune(ray=ray, progress=progress, **options)
     if output == "json":
         show_json(asdict(tuning))
         return
@@ -113,9 +115,12 @@ def tables(
     from modiste.evaluation import paper
     from modiste.evaluation.results import flat_rows
 
+    url = open_shop(shops[0]).database_url
+    if url and len(shops) > 1:
+        raise BadValueError("SHOP", "MODISTE_DATABASE_URL names the database of one shop. Run this once for each shop.")
     for shop in shops:
         open_shop(shop).status()  # a mistyped folder is reported before any training
-    options = _split_options(split, None, None, shoppers, settings)
+    options = _split_options(split, None, None, shoppers, settings) | {"database_url": url}
     with progress_bar() as progress:
         found = [paper.tables(shop, factors=factors or paper.FACTORS, progress=progress, **options) for shop in shops]
     sizes = [{name: getattr(one, name) for name in ("shop", "users", "items", "feedback")} for one in found]
@@ -156,8 +161,9 @@ def ablation(
     """The context model without each term, and at each order."""
     from modiste.evaluation import paper
 
+    options = _split_options(split, holdout, cut, shoppers, settings)
     with progress_bar() as progress:
-        evaluation = paper.ablation(shop, progress=progress, **_split_options(split, holdout, cut, shoppers, settings))
+        evaluation = paper.ablation(shop, database_url=open_shop(shop).database_url, progress=progress, **options)
     _show_evaluation(evaluation, output, html)
 
 

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from modiste.cli.options import Format, FormatOption, SettingsOption, ShopFolder, open_shop, pairs
+from modiste.cli.options import Format, FormatOption, SettingsOption, ShopFolder, chatter_aside, open_shop, pairs
 from modiste.cli.output import progress_bar, say, show_json, show_notes, show_rows
 
 if TYPE_CHECKING:
@@ -21,11 +21,12 @@ def train(
         str | None, typer.Option(help="ensemble, context, fossil, fpmc, vbpr, bpr-mf, cigar or popular.")
     ] = None,
     settings: SettingsOption = None,
+    ray: Annotated[str | None, typer.Option(metavar="HOST:PORT", help="Encode new photos on this Ray cluster.")] = None,
     output: FormatOption = "table",
 ) -> None:
     """Learn whatever the shop's data allows, and switch to the new model."""
-    given: dict[str, Any] = {"model": model, **pairs("set", settings)}
-    with progress_bar() as progress:
+    given: dict[str, Any] = {"model": model, "ray": ray, **pairs("set", settings)}
+    with progress_bar() as progress, chatter_aside():
         report = open_shop(shop).train(progress=progress, **given)
     show_training(report, output)
 

@@ -2,7 +2,9 @@
 
 import functools
 import inspect
+import sys
 from collections.abc import Callable
+from contextlib import AbstractContextManager, redirect_stdout
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
@@ -19,6 +21,7 @@ ShopFolder = Annotated[Path, typer.Argument(metavar="SHOP", help="The shop's fol
 FormatOption = Annotated[Format, typer.Option("--format", help="How to print the result.")]
 Count = Annotated[int, typer.Option("-k", "--k", help="How many to show.")]
 User = Annotated[str | None, typer.Option(help="A shopper's id or email.")]
+Ray = Annotated[str | None, typer.Option(metavar="HOST:PORT", help="Spread the work over this Ray cluster.")]
 SettingsOption = Annotated[
     list[str] | None, typer.Option("--set", metavar="NAME=VALUE", help="A setting for this run. See: modiste settings")
 ]
@@ -28,6 +31,11 @@ def open_shop(folder: Path) -> "Shop":
     from modiste.shop import Shop
 
     return Shop(folder)
+
+
+def chatter_aside() -> AbstractContextManager[Any]:
+    """Ray prints its news, such as a worker's death, where the command's result goes."""
+    return redirect_stdout(sys.stderr)
 
 
 def pairs(option: str, given: list[str] | None) -> dict[str, str]:

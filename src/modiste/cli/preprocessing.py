@@ -7,7 +7,7 @@ from typing import Annotated, Any
 
 import typer
 
-from modiste.cli.options import FormatOption, pairs
+from modiste.cli.options import FormatOption, open_shop, pairs
 from modiste.cli.output import progress_bar, show_json, show_notes, show_rows
 from modiste.errors import BadValueError
 
@@ -32,8 +32,8 @@ def table6(
 
     if bad := next((given for given in cell or () if not re.fullmatch(r"[0-9],[0-9]", given)), None):
         raise BadValueError("cell", f"{bad!r} must be two numbers of steps, as in 5,3.")
-    options: dict[str, Any] = {"korean": analyser, "cells": [(int(given[0]), int(given[2])) for given in cell or ()]}
-    options["cells"] = options["cells"] or preprocessing.CELLS
+    cells = [(int(given[0]), int(given[2])) for given in cell or ()] or preprocessing.CELLS
+    options: dict[str, Any] = {"korean": analyser, "cells": cells, "database_url": open_shop(sources[0]).database_url}
     embedding = preprocessing.EmbeddingSettings.of(**pairs("set", settings)).model_dump()
     with progress_bar() as progress:
         table = preprocessing.table6(questions, *sources, progress=progress, **options, **embedding)

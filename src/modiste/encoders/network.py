@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from functools import cached_property
 
 import numpy as np
 import torch
@@ -20,20 +21,21 @@ _DINOV2_PATCHES = (8, 10)
 
 
 class NetworkEncoder:
-    """Any image model that transformers can load, by hub name or folder."""
+    """Any image model that transformers can load, by hub name or folder.
+
+    It takes its device at the first photo, so that until then it can be sent to a machine with other hardware.
+    """
 
     def __init__(self, name: str, device: str | None) -> None:
-        self.name = name
-        self._device = _device(device)
-        self._dtype = torch.bfloat16 if _has_bfloat16(self._device) else torch.float32
+        self.name, self._device_name = name, device
         try:
             with _quiet():
                 self._processor = AutoImageProcessor.from_pretrained(name, backend="pil", trust_remote_code=False)
-                model = AutoModel.from_pretrained(name, dtype=self._dtype, trust_remote_code=False)
+                model = AutoModel.from_pretrained(name, trust_remote_code=False)
         except (OSError, ValueError, ImportError) as error:
             cure = "Give the hub name or folder of an image model, or 'builtin', which needs no download."
             raise BadValueError("photo encoder", f"cannot load {name!r} ({error}). {cure}") from error
-        self._model = model.to(self._device).eval()
+        self._kind, self._config, self._weights = type(model), model.config, model.state_dict()
         self._any_size = model.config.model_type == "dinov2"
         if self._any_size:
             self._frame = _DINOV2_PATCHES[0] * model.config.patch_size, _DINOV2_PATCHES[1] * model.config.patch_size
@@ -47,10 +49,19 @@ class NetworkEncoder:
         frames = [framed(image, seen, self._frame) for image, seen in zip(images, sketches, strict=True)]
         as_framed = {"do_resize": False, "do_center_crop": False} if self._any_size else {}
         pixels = self._processor(frames, return_tensors="pt", **as_framed)["pixel_values"]
+        pixels = pixels.to(self._model.device, self._model.dtype)
         with torch.inference_mode():
-            parts = self._features(pixels.to(self._device, self._dtype))
+            parts = self._features(pixels)
         features = unit_rows(np.hstack([unit_rows(part.flatten(1).float().cpu().numpy()) for part in parts]))
         return np.hstack([features, [colour_histogram(seen) for seen in sketches]], dtype=np.float32)
+
+    @cached_property
+    def _model(self) -> torch.nn.Module:
+        device = _device(self._device_name)
+        dtype = torch.bfloat16 if _has_bfloat16(device) else torch.float32
+        with _quiet():  # unlike a plain cast, this leaves in float32 what the model needs so
+            model = self._kind.from_pretrained(None, config=self._config, state_dict=self._weights, dtype=dtype)
+        return model.to(device).eval()
 
     def _features(self, pixels: torch.Tensor) -> list[torch.Tensor]:
         if hasattr(self._model, "get_image_features"):  # the CLIP family, whose other tower reads text

@@ -1,10 +1,10 @@
 """Choosing a photo encoder, and running it over files."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Protocol, TypeVar
+from typing import Protocol
 
 from PIL import Image
 
@@ -12,13 +12,10 @@ from modiste.content import Floats
 from modiste.encoders.builtin import BuiltinEncoder
 from modiste.errors import BadFileError, MissingExtraError
 from modiste.images import Photo, open_photo
-from modiste.progress import Progress, silent
 
 DEFAULT_NETWORK = "facebook/dinov2-small"
 
 _BATCH = 32
-
-AnyPhoto = TypeVar("AnyPhoto", bound=Photo)
 
 
 class PhotoEncoder(Protocol):
@@ -53,27 +50,25 @@ def load_photo_encoder(name: str | None = None, device: str | None = None) -> Ph
     return NetworkEncoder(name, device)
 
 
-def encode_photos(
-    encoder: PhotoEncoder, paths: Sequence[AnyPhoto], progress: Progress = silent
-) -> Iterator[tuple[AnyPhoto, Floats | BadFileError]]:
-    """Each path in order, with its vector or the reason why it has none."""
+def encode_photos(encoder: PhotoEncoder, photos: Sequence[Photo]) -> list[Floats | None]:
+    """A vector for each photo, or None where it cannot be read."""
 
-    def opened(start: int) -> list[Image.Image | BadFileError]:
-        return [_opened(path, encoder.side) for path in paths[start : start + _BATCH]]
+    def opened(start: int) -> list[Image.Image | None]:
+        return [_opened(photo, encoder.side) for photo in photos[start : start + _BATCH]]
 
+    found: list[Floats | None] = []
     with ThreadPoolExecutor(1) as reader:  # decodes the next batch while this one is encoded
         coming = reader.submit(opened, 0)
-        for start in range(0, len(paths), _BATCH):
+        for start in range(0, len(photos), _BATCH):
             batch, coming = coming.result(), reader.submit(opened, start + _BATCH)
-            images = [image for image in batch if isinstance(image, Image.Image)]
+            images = [image for image in batch if image is not None]
             vectors = iter(encoder.encode(images) if images else ())
-            for path, image in zip(paths[start : start + _BATCH], batch, strict=True):
-                yield path, image if isinstance(image, BadFileError) else next(vectors)
-            progress("Encoding photos", start + len(batch), len(paths))
+            found += [None if image is None else next(vectors) for image in batch]
+    return found
 
 
-def _opened(path: Photo, side: int) -> Image.Image | BadFileError:
+def _opened(photo: Photo, side: int) -> Image.Image | None:
     try:
-        return open_photo(path, side=side)
-    except BadFileError as error:
-        return error
+        return open_photo(photo, side=side)
+    except BadFileError:
+        return None

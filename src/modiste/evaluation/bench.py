@@ -42,13 +42,20 @@ class Trained:
 
 
 class Bench:
-    def __init__(self, database: Database, live: Live, given: dict[str, Any], progress: Progress = silent) -> None:
-        """`given` are settings for this run only."""
+    def __init__(
+        self, database: Database, live: Live, given: dict[str, Any], progress: Progress = silent, ray: str | None = None
+    ) -> None:
+        """`given` are settings for this run only. Photos that have no vector yet are encoded at `ray`."""
         self._folder, self._stored, self._given = database.folder, live.state().settings, given
+        self._size_chart = shop_size_chart(database.folder)
         self.progress = progress
         self.settings = self.settings_with()
         with using_threads(self.settings.threads):
-            self.snapshot = take_snapshot(database, live, self.settings, progress)
+            self.snapshot = take_snapshot(database, live, self.settings, progress, ray)
+
+    def __getstate__(self) -> dict[str, Any]:
+        """On another machine, nobody is watching."""
+        return vars(self) | {"progress": silent}
 
     def settings_with(self, **changes: Any) -> Settings:
         return resolve_settings(self._stored, self._given | changes)
@@ -73,4 +80,4 @@ class Bench:
         catalog_only = replace(snapshot, log=snapshot.log.take(np.arange(0)), outfits=[], rejected_outfits=[])
         model, _ = fit_model(catalog_only, self.settings)
         state = replace(snapshot.state, rules=Rules())
-        return View(state, model, self.settings, snapshot.lexicon, shop_size_chart(self._folder), self._folder)
+        return View(state, model, self.settings, snapshot.lexicon, self._size_chart, self._folder)

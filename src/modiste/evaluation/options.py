@@ -27,5 +27,6 @@ class EvaluationOptions(SplitOptions):
 class TuningOptions(SplitOptions):
     metric: Literal["ndcg@10", "hit@10", "auc"] = "ndcg@10"
     trials: int = Field(20, ge=1)
+    together: int = Field(5, ge=1)  # trials that are proposed at once, and so can run side by side
     seconds: float | None = Field(None, gt=0)  # no trial starts after this long
     keep: bool = True

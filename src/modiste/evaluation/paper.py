@@ -43,10 +43,17 @@ class Tables:
     evaluation: Evaluation
 
 
-def tables(folder: Path, *, factors: Sequence[int] = FACTORS, progress: Progress = silent, **given: Any) -> Tables:
+def tables(
+    folder: Path,
+    *,
+    database_url: str | None = None,
+    factors: Sequence[int] = FACTORS,
+    progress: Progress = silent,
+    **given: Any,
+) -> Tables:
     """Shoppers with under three items are dropped, and the items that the others met are ranked."""
     options = SplitOptions.of(**{"split": "random"} | given)
-    bench, evaluation = _bench(folder, options, progress), Evaluation(folder.resolve().name)
+    bench, evaluation = _bench(folder, database_url, options, progress), Evaluation(folder.resolve().name)
     runs = [bench.settings_with(model=model, factors=count, **_PLAIN_LISTS) for count in factors for model in MODELS]
     log, content = of_regulars(bench.snapshot.log, FEWEST_ITEMS), bench.snapshot.content
     pool, photos = np.bincount(log.items, minlength=len(content)) > 0, content.photos.shape[1] > 0
@@ -61,10 +68,10 @@ def tables(folder: Path, *, factors: Sequence[int] = FACTORS, progress: Progress
     return Tables(evaluation.shop, len(np.unique(log.shoppers)), int(pool.sum()), len(log), photos, evaluation)
 
 
-def ablation(folder: Path, *, progress: Progress = silent, **given: Any) -> Evaluation:
+def ablation(folder: Path, *, database_url: str | None = None, progress: Progress = silent, **given: Any) -> Evaluation:
     """`context` whole, without each term, and at each Markov order. Ratios are to the whole model."""
     options = SplitOptions.of(**given)
-    bench, evaluation = _bench(folder, options, progress), Evaluation(folder.resolve().name)
+    bench, evaluation = _bench(folder, database_url, options, progress), Evaluation(folder.resolve().name)
     split = divide(bench.snapshot.log, options, bench.settings.seed, evaluation.notes)
     exam, content = bench.exam(split, options.shoppers), bench.snapshot.content
     whole = bench.settings_with(model="context", without=(), **_PLAIN_LISTS)
@@ -90,8 +97,8 @@ def ablation(folder: Path, *, progress: Progress = silent, **given: Any) -> Eval
     return evaluation
 
 
-def _bench(folder: Path, options: SplitOptions, progress: Progress) -> Bench:
-    with closing(Database(folder)) as database:
+def _bench(folder: Path, database_url: str | None, options: SplitOptions, progress: Progress) -> Bench:
+    with closing(Database(folder, database_url)) as database:
         return Bench(database, Live(database), options.settings, progress)
 
 

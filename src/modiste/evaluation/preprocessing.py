@@ -58,6 +58,7 @@ class Table6:
 def table6(
     questions: str | Path,
     *sources: str | Path,
+    database_url: str | None = None,
     cells: Sequence[tuple[int, int]] = CELLS,
     korean: AnalyserName = "kiwi",
     progress: Progress = silent,
@@ -69,7 +70,7 @@ def table6(
         raise BadValueError("analyser", f"must be one of {', '.join(get_args(AnalyserName))}.")
     if any(cell not in CELLS for cell in cells):
         raise BadValueError("cell", "must be 1 to 5 dialogue steps and 1 to 3 item steps, as in 5,3, or else 0,0.")
-    with _opened([Path(source) for source in sources]) as database:
+    with _opened([Path(source) for source in sources], database_url) as database:
         state, analyse = Live(database).state(), analyser(korean, shop_lexicon(database.folder))
         with database.reading() as connection:
             dialogues = [lines for talk in read_dialogues(connection) for lines in requests_in(talk)]
@@ -121,9 +122,9 @@ def weighted_taus(
 
 
 @contextmanager
-def _opened(sources: list[Path]) -> Iterator[Database]:
+def _opened(sources: list[Path], database_url: str | None) -> Iterator[Database]:
     if len(sources) == 1 and sources[0].is_dir():
-        with closing(Database(sources[0])) as database:
+        with closing(Database(sources[0], database_url)) as database:
             yield database
         return
     with tempfile.TemporaryDirectory() as scratch, closing(Database(Path(scratch))) as database:

@@ -1,8 +1,9 @@
 """Items' raw photo vectors: those that the shop supplied, or else cached, or else encoded now."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import lru_cache
-from itertools import islice
+from functools import lru_cache, partial
+from pathlib import Path
 
 import numpy as np
 import polars as pl
@@ -10,15 +11,16 @@ from sqlalchemy import func, select
 
 from modiste.content import Floats, Mask, Numbers
 from modiste.encoders import PhotoEncoder, encode_photos, load_photo_encoder, photo_encoder_name
-from modiste.errors import BadFileError
+from modiste.encoders.builtin import BuiltinEncoder
 from modiste.progress import Progress, silent
 from modiste.settings import Settings
+from modiste.spreading import spread
 from modiste.store.database import Database
 from modiste.store.photos import cache_vectors, cached_vectors, photo_path, supplied_vectors
 from modiste.store.schema import item_vectors
 
 SUPPLIED = "supplied vectors"
-CACHED_AT_ONCE = 512  # the most that an interrupted run encodes again
+PHOTOS_A_TASK = 256  # their vectors are cached together, so an interrupted run loses little
 
 
 @dataclass(frozen=True)
@@ -53,6 +55,7 @@ def photo_vectors(
     source: str | None,
     device: str | None,
     progress: Progress = silent,
+    ray: str | None = None,
 ) -> PhotoVectors:
     """A row for each of `numbers`, which are rows of `items`."""
     if source is None:
@@ -81,12 +84,32 @@ def photo_vectors(
     if source == SUPPLIED or not rows:
         return PhotoVectors(vectors, present, np.zeros(0, np.int32))
 
-    paths = [photo_path(database.folder, str(photo)) for photo in sorted(rows, key=str)]
-    results = encode_photos(photo_encoder(source, device), paths, progress)
-    while some := list(islice(results, CACHED_AT_ONCE)):
-        encoded = {path.name: vector for path, vector in some if not isinstance(vector, BadFileError)}
+    for encoded in _encoded(database.folder, sorted(map(str, rows)), source, device, progress, ray):
         with database.writing() as write:
             cache_vectors(write, source, encoded)
         for photo, vector in encoded.items():
             place(photo, vector)
     return PhotoVectors(vectors, present, np.array([row for theirs in rows.values() for row in theirs], np.int32))
+
+
+def _encoded(
+    folder: Path, photos: list[str], name: str, device: str | None, progress: Progress, ray: str | None
+) -> Iterator[dict[str, Floats]]:
+    """A part at a time, by photo. Those that cannot be read are left out."""
+    # Nodes see none of this machine's files, and need an encoder that has not yet taken a device.
+    encoder = load_photo_encoder(name, device) if ray else photo_encoder(name, device)
+    starts = range(0, len(photos), PHOTOS_A_TASK)
+    paths = ([photo_path(folder, photo) for photo in photos[start : start + PHOTOS_A_TASK]] for start in starts)
+    tasks = ([_contents(path) if ray else path for path in some] for some in paths)
+    progress("Encoding photos", 0, len(photos))
+    with spread(partial(encode_photos, encoder), ray, gpu=name != BuiltinEncoder.name and device != "cpu") as encode:
+        for start, vectors in zip(starts, encode(tasks), strict=True):
+            yield {photos[place]: vector for place, vector in enumerate(vectors, start) if vector is not None}
+            progress("Encoding photos", start + len(vectors), len(photos))
+
+
+def _contents(path: Path) -> bytes:
+    try:
+        return path.read_bytes()
+    except OSError:
+        return b""  # a broken photo, as it would be here
