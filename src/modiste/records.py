@@ -19,7 +19,26 @@ def with_rows(record: Rows, items: Numbers, rows: Rows) -> Rows:
         return replace(
             old, **{f.name: with_rows(getattr(old, f.name), items, getattr(new, f.name)) for f in fields(old)}
         )  # type: ignore[type-var,return-value]
-    count = old.shape[0]
-    places = np.arange(max(count, items.max(initial=-1) + 1))
-    places[items] = count + np.arange(len(items))
-    return (vstack([old, new], "csr") if isinstance(old, csr_array) else np.concatenate([old, new]))[places]  # type: ignore[return-value]
+    count = max(old.shape[0], items.max(initial=-1) + 1)
+    if isinstance(old, csr_array):
+        places = np.arange(count)
+        places[items] = old.shape[0] + np.arange(len(items))
+        return vstack([old, new], "csr")[places]
+    array: Any = padded(old.astype(np.result_type(old, new), copy=False), count)
+    array[items] = new
+    return array
+
+
+def padded(rows: np.ndarray, count: int) -> np.ndarray:
+    """`count` rows, the added ones zero, to which changed items may be written.
+
+    This is a copy, but for a stored model's large matrices. They are mapped privately, with rows to spare, so a write
+    copies one page and not gigabytes that workers share. An answer under way may then see an edited item's new row.
+    """
+    stored = rows.base
+    is_mapped = isinstance(stored, np.ndarray) and isinstance(stored.base, np.memmap) and rows.ndim == 2
+    if stored is not None and is_mapped and stored.shape[1:] == rows.shape[1:] and len(stored) >= count:
+        return stored[:count]
+    longer = np.zeros((count, *rows.shape[1:]), rows.dtype)
+    longer[: len(rows)] = rows
+    return longer

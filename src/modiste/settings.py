@@ -51,6 +51,22 @@ class Settings(Checked):
     llm_timeout: float = Field(4, gt=0, le=60, description="The most seconds to wait for each of its answers.")
 
 
+# The settings that a next-item model depends on.
+LEARNING = (
+    "model",
+    "seed",
+    "factors",
+    "lags",
+    "alpha",
+    "negatives",
+    "learning_rate",
+    "regularisation",
+    "dropout",
+    "epochs",
+    "without",
+)
+
+
 def resolve_settings(stored: Mapping[str, Any], arguments: Mapping[str, Any] | None = None) -> Settings:
     environment = {name: os.environ.get(f"MODISTE_{name.upper()}") or None for name in Settings.model_fields}
     layers = (stored, environment, arguments or {})

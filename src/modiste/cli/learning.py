@@ -78,4 +78,5 @@ def show_training(report: "TrainingReport", output: Format) -> None:
         name.replace("_", " "): value for name, value in asdict(report).items() if not isinstance(value, list | dict)
     }
     show_rows([facts], output)
-    show_notes(report.notes)
+    kept = [f"Kept from the last training, whose data was the same: {', '.join(report.kept)}."] if report.kept else []
+    show_notes(report.notes + kept)

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 import polars as pl
@@ -20,8 +20,7 @@ from modiste.outfits import Compatibility, Matcher
 from modiste.recommend.fitting import AnyRecommender
 from modiste.recommend.likeness import likeness_in, likeness_to
 from modiste.recommend.sales import Sales
-from modiste.recommend.vectors import padded
-from modiste.records import with_rows
+from modiste.records import padded, with_rows
 from modiste.styling.wardrobe import Wardrobe
 
 _OUTFITS_REMEMBERED = 20_000
@@ -39,6 +38,7 @@ class Model:
     compatibility: Compatibility | StyleSpace
     index: RequestIndex
     looks_index: Index | None = None
+    origins: dict[str, Any] | None = None  # what each part was made from, for the next training
     edited: frozenset[int] | None = None  # the items that came or changed since training
 
     @cached_property

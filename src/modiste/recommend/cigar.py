@@ -14,7 +14,7 @@ from modiste.recommend.factors.layout import Layout, layout_of
 from modiste.recommend.factors.model import FactorModel
 from modiste.recommend.factors.trainer import Loss, fit_factors
 from modiste.recommend.reranking import lifted
-from modiste.recommend.vectors import padded
+from modiste.records import padded
 
 BITS = 64
 CANDIDATES = 200

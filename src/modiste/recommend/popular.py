@@ -10,7 +10,7 @@ from modiste.content import Content, Floats, Mask, Numbers
 from modiste.events import Trails
 from modiste.nearest import Focus
 from modiste.recommend.base import Query
-from modiste.recommend.vectors import padded
+from modiste.records import padded
 
 TREND_HALF_LIFE = 21.0  # days
 

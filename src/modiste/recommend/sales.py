@@ -10,7 +10,7 @@ from modiste.content import Floats, Mask
 from modiste.events import Trails
 from modiste.recommend.graph import SHARED, Graph, item_graph, keep_edges
 from modiste.recommend.popular import TREND_HALF_LIFE, Popular, popularity
-from modiste.recommend.vectors import padded
+from modiste.records import padded
 
 POPULAR_SHARE = 0.1  # of the items that have events
 

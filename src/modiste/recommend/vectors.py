@@ -41,10 +41,3 @@ def add_sparse(into: Floats, scale: float, columns: Numbers, values: Floats, fir
     """Add a scaled stretch of a sparse matrix. Unsigned indices spare numba its check for negative ones."""
     for entry in range(np.uint64(first), np.uint64(end)):
         into[np.uint32(columns[entry])] += scale * values[entry]
-
-
-def padded(rows: np.ndarray, count: int) -> np.ndarray:
-    """A copy that has `count` rows, the added ones zero."""
-    longer = np.zeros((count, *rows.shape[1:]), rows.dtype)
-    longer[: len(rows)] = rows
-    return longer

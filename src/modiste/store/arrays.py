@@ -12,22 +12,23 @@ from typing import Any, TypeVar, get_args, get_type_hints
 import numpy as np
 from scipy.sparse import csr_array
 
-from modiste.store.files import flush
-
 Record = TypeVar("Record")
 
 MANIFEST = "model.json"
+# A mapped array is shared between processes and costs no time to load, but it changes if its file does.
+MAPPED_FROM_BYTES = 8_000_000
+SPARE_SHARE = 0.05  # of a large matrix's rows: see `records.padded`
 
 
 def save_record(record: object, folder: Path) -> None:
-    (folder / MANIFEST).write_text(json.dumps(_saved(record, folder / "model"), ensure_ascii=False), encoding="utf-8")
-    for path in (*folder.iterdir(), folder):
-        flush(path)
+    (folder / MANIFEST).write_text(
+        json.dumps(_saved(record, folder / "model", {}), ensure_ascii=False), encoding="utf-8"
+    )
 
 
 def load_record(kind: type[Record], folder: Path) -> Record:
-    """The arrays are mapped, not read, so processes share them."""
-    return _loaded(json.loads((folder / MANIFEST).read_text(encoding="utf-8")), kind, folder / "model")
+    """It trusts the files: the caller checks that they are as they were saved."""
+    return _loaded(json.loads((folder / MANIFEST).read_text(encoding="utf-8")), kind, folder / "model", {})
 
 
 def _field_names(value: object) -> list[str] | None:
@@ -36,47 +37,58 @@ def _field_names(value: object) -> list[str] | None:
     return list(value._fields) if hasattr(value, "_fields") else None
 
 
-def _saved(value: Any, stem: Path) -> object:
+def _saved(value: Any, stem: Path, names: dict[int, str]) -> object:
+    """`names` has the records saved so far, so that one which two others hold is stored once."""
     if isinstance(value, np.ndarray):
-        np.save(f"{stem}.npy", value, allow_pickle=False)
+        _save_array(value, stem)
         return {"array": value.shape}
     if isinstance(value, csr_array):
         for part in ("data", "indices", "indptr"):
-            _saved(getattr(value, part), Path(f"{stem}.{part}"))
+            _save_array(getattr(value, part), Path(f"{stem}.{part}"))
         return {"sparse": [int(side) for side in value.shape]}
-    if (names := _field_names(value)) is not None:
-        parts = {name: _saved(getattr(value, name), Path(f"{stem}.{name}")) for name in names}
+    if (field_names := _field_names(value)) is not None:
+        if names.setdefault(id(value), stem.name) != stem.name:
+            return {"same": names[id(value)]}
+        parts = {name: _saved(getattr(value, name), Path(f"{stem}.{name}"), names) for name in field_names}
         return {"record": type(value).__name__, "fields": parts}
     if isinstance(value, tuple):
-        return {"tuple": [_saved(part, Path(f"{stem}.{place}")) for place, part in enumerate(value)]}
+        return {"tuple": [_saved(part, Path(f"{stem}.{place}"), names) for place, part in enumerate(value)]}
     return {"value": value.item() if isinstance(value, np.generic) else value}
 
 
-def _loaded(saved: dict[str, Any], annotation: Any, stem: Path) -> Any:
+def _save_array(array: np.ndarray, stem: Path) -> None:
+    if array.ndim == 2 and array.nbytes >= MAPPED_FROM_BYTES:
+        array = np.concatenate([array, np.zeros((int(SPARE_SHARE * len(array)), array.shape[1]), array.dtype)])
+    np.save(f"{stem}.npy", array, allow_pickle=False)
+
+
+def _loaded(saved: dict[str, Any], annotation: Any, stem: Path, records: dict[str, Any]) -> Any:
     if "array" in saved:
-        array = _mapped(stem)
-        if list(array.shape) != saved["array"]:
-            raise ValueError(f"{stem.name} has another shape than it was saved with")
-        return array
+        return _array(stem)[tuple(map(slice, saved["array"]))]
     if "sparse" in saved:
-        parts = tuple(_mapped(Path(f"{stem}.{part}")) for part in ("data", "indices", "indptr"))
-        matrix = csr_array(parts, shape=tuple(saved["sparse"]))
-        matrix.check_format()  # kernels follow its indices unchecked
-        return matrix
+        parts = tuple(_array(Path(f"{stem}.{part}")) for part in ("data", "indices", "indptr"))
+        return csr_array(parts, shape=tuple(saved["sparse"]))
+    if "same" in saved:
+        return records[saved["same"]]
     if "record" in saved:
         kind = _classes_in(annotation)[saved["record"]]
-        hints = get_type_hints(kind)
-        return kind(
-            **{name: _loaded(part, hints[name], Path(f"{stem}.{name}")) for name, part in saved["fields"].items()}
+        hints, stored = get_type_hints(kind), saved["fields"].items()
+        records[stem.name] = kind(
+            **{name: _loaded(part, hints[name], Path(f"{stem}.{name}"), records) for name, part in stored}
         )
+        return records[stem.name]
     if "tuple" in saved:
-        return tuple(_loaded(part, annotation, Path(f"{stem}.{place}")) for place, part in enumerate(saved["tuple"]))
+        return tuple(
+            _loaded(part, annotation, Path(f"{stem}.{place}"), records) for place, part in enumerate(saved["tuple"])
+        )
     return saved["value"]
 
 
-def _mapped(stem: Path) -> np.ndarray:
+def _array(stem: Path) -> np.ndarray:
+    path = Path(f"{stem}.npy")
+    is_large = path.stat().st_size >= MAPPED_FROM_BYTES
     # Copy-on-write, since numba would compile every kernel again for read-only arrays.
-    return np.asarray(np.load(f"{stem}.npy", mmap_mode="c", allow_pickle=False))
+    return np.asarray(np.load(path, mmap_mode="c" if is_large else None, allow_pickle=False))
 
 
 def _classes_in(annotation: Any) -> dict[str, type]:

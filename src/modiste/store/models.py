@@ -4,7 +4,7 @@ import hashlib
 import json
 import shutil
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
@@ -14,14 +14,14 @@ from sqlalchemy import delete, func, insert, select, update
 from xxhash import xxh3_64
 
 from modiste.errors import BadValueError, NotReadyError, StoreError
-from modiste.store.arrays import Record, load_record, save_record
+from modiste.store.arrays import MANIFEST, Record, load_record, save_record
 from modiste.store.database import Database
 from modiste.store.files import flush
 from modiste.store.schema import models, state
 from modiste.store.times import moment
 from modiste.tables import now
 
-MODEL_FORMAT = 1
+MODEL_FORMAT = 2
 MODELS_KEPT = 3
 CHECKSUMS = "checksums.json"
 
@@ -50,9 +50,14 @@ class Models:
             lock.acquire()
         except Timeout:
             raise NotReadyError("This shop is already being trained. Wait for that to end.") from None
+        except OSError as error:
+            raise StoreError(f"The shop cannot be trained: {error}. Check its folder's permissions.") from error
         try:
+            self._sweep()  # after a training that was killed
             yield
         finally:
+            with suppress(StoreError):  # the next training will
+                self._sweep()
             lock.release()
 
     def publish(self, model: object, report: dict[str, Any]) -> int:
@@ -60,15 +65,14 @@ class Models:
         with self._database.reading() as connection:
             version = (connection.scalar(select(func.max(models.c.version))) or 0) + 1
         folder = self._folder / str(version)
-        shutil.rmtree(folder, ignore_errors=True)  # left by a training that was killed
         try:
             folder.mkdir(parents=True)
             (folder / "format").write_text(str(MODEL_FORMAT))
             save_record(model, folder)
-            _write_checksums(folder)
-            flush(self._folder)
+            (folder / CHECKSUMS).write_text(json.dumps(_checksums(folder)))
+            for path in (*folder.iterdir(), folder, self._folder, self._database.folder):
+                flush(path)
         except OSError as error:
-            shutil.rmtree(folder, ignore_errors=True)
             raise StoreError(f"The model cannot be saved: {error}. Free some disk space and train again.") from error
 
         with self._database.writing() as write:
@@ -79,8 +83,6 @@ class Models:
             versions = execute(select(models.c.version).order_by(models.c.version.desc())).scalars().all()
             old = [old for old in versions[MODELS_KEPT:] if old != replaced]
             execute(delete(models).where(models.c.version.in_(old)))
-        for gone in old:
-            shutil.rmtree(self._folder / str(gone), ignore_errors=True)
         return version
 
     def load(self, kind: type[Record], version: int) -> Record:
@@ -89,11 +91,11 @@ class Models:
             stored = int((folder / "format").read_text())
             if stored > MODEL_FORMAT:
                 raise StoreError(
-                    f"Model {version} has format {stored}, and this modiste reads up to {MODEL_FORMAT}. Upgrade."
+                    f"Model {version} has format {stored}, and this modiste reads up to {MODEL_FORMAT}. "
+                    "Upgrade modiste."
                 )
-            for name, checksum in json.loads((folder / CHECKSUMS).read_bytes()).items():
-                if _checksum(folder / name) != checksum:
-                    raise ValueError(f"{name} is not as it was saved")
+            if changed := json.loads((folder / CHECKSUMS).read_bytes()).items() ^ _checksums(folder).items():
+                raise ValueError(f"{min(name for name, _ in changed)} is not as it was saved")
             return load_record(kind, folder)
         except (OSError, ValueError, KeyError, TypeError, AttributeError) as error:
             raise StoreError(f"The model in {folder} is damaged ({error}). Train again, or roll back.") from error
@@ -107,7 +109,7 @@ class Models:
             StoredModel(version, moment(time), version == serving, json.loads(report)) for version, time, report in rows
         ]
 
-    def roll_back(self, version: int | None = None, check: Callable[[int], object] = int) -> int:
+    def roll_back(self, version: int | None, check: Callable[[int], object]) -> int:
         """Serve a stored model again, unless `check` raises: by default, the one before the one that serves."""
         stored = self.stored()
         versions = sorted(model.version for model in stored)
@@ -129,12 +131,18 @@ class Models:
             write.connection.execute(delete(models).where(models.c.version == version))
         shutil.rmtree(self._folder / str(version), ignore_errors=True)
 
+    def _sweep(self) -> None:
+        """Delete the folders of models that the shop does not list, or no longer does."""
+        listed = {str(model.version) for model in self.stored()}
+        for folder in self._folder.glob("[0-9]*"):
+            if folder.name.isdecimal() and folder.name not in listed:
+                shutil.rmtree(folder, ignore_errors=True)
 
-def _write_checksums(folder: Path) -> None:
+
+def _checksums(folder: Path) -> dict[str, str]:
     """Kernels follow a model's indices unchecked, so a damaged file must never reach them."""
-    (folder / CHECKSUMS).write_text(json.dumps({path.name: _checksum(path) for path in folder.iterdir()}))
-    flush(folder / CHECKSUMS)
-    flush(folder)
+    paths = (folder / "format", folder / MANIFEST, *folder.glob("model*.npy"))
+    return {path.name: _checksum(path) for path in paths}
 
 
 def _checksum(path: Path) -> str:

@@ -12,11 +12,17 @@ from modiste.recommend.base import Job
 from modiste.recommend.factors.model import FactorModel
 from modiste.recommend.fitting import fit_recommender
 from modiste.settings import Settings
+from modiste.training.earlier import Earlier
 from modiste.training.snapshot import Snapshot
 
 
 def fit_compatibility(
-    snapshot: Snapshot, settings: Settings, progress: Progress = silent, *, trails: Trails | None = None
+    snapshot: Snapshot,
+    settings: Settings,
+    progress: Progress = silent,
+    *,
+    trails: Trails | None = None,
+    earlier: Earlier | None = None,
 ) -> Compatibility | StyleSpace:
     """`.over(snapshot.content, snapshot.traits)` of the result is a `Matcher`. `trails` are the snapshot's, if at hand.
 
@@ -27,14 +33,16 @@ def fit_compatibility(
     if settings.compatibility == "style-distance" and (trails.weights > 0).any():
         job = Job(trails, content, settings.model_copy(update={"model": "context"}), progress)
         return StyleSpace(cast(FactorModel, fit_recommender(job)).targets)
-    return learn_compatibility(
-        content,
-        snapshot.traits,
-        outfits=groups_from_lists(snapshot.outfits, len(content)),
-        baskets=baskets_of(trails, len(content)),
-        rejected=groups_from_lists(snapshot.rejected_outfits, len(content)),
-        seed=settings.seed,
-        progress=progress,
+    groups = {
+        "outfits": groups_from_lists(snapshot.outfits, len(content)),
+        "baskets": baskets_of(trails, len(content)),
+        "rejected": groups_from_lists(snapshot.rejected_outfits, len(content)),
+    }
+    return (earlier or Earlier()).part(
+        "outfits",
+        (content, snapshot.traits, *groups.values(), settings.seed),
+        lambda model: model.compatibility,
+        lambda: learn_compatibility(content, snapshot.traits, **groups, seed=settings.seed, progress=progress),
     )
 
 

@@ -18,5 +18,6 @@ class TrainingReport:
     words_learnt: int = 0  # from conversations
     validation_auc: list[float] = field(default_factory=list)  # after each epoch
     notes: list[str] = field(default_factory=list)  # what was left out, and what it would need
+    kept: list[str] = field(default_factory=list)  # the parts that the last training had made from the same data
     seconds: float = 0.0
     version: int | None = None  # once it is stored

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+import polars as pl
 
 from modiste.content import Content, Numbers
 from modiste.encoders import ContentEncoder
@@ -21,8 +22,10 @@ from modiste.settings import Settings
 from modiste.store.conversations import read_dialogues
 from modiste.store.database import Database
 from modiste.store.events import read_log
+from modiste.store.files import WORDS_FILE
 from modiste.store.keyed import read_outfits
 from modiste.store.shoppers import read_shoppers
+from modiste.training.earlier import Earlier
 from modiste.turns import Line
 
 
@@ -44,7 +47,14 @@ class Snapshot:
     conversations: Sequence[Sequence[Line]] = ()
 
 
-def take_snapshot(database: Database, live: Live, settings: Settings, progress: Progress = silent) -> Snapshot:
+def take_snapshot(
+    database: Database,
+    live: Live,
+    settings: Settings,
+    progress: Progress = silent,
+    ray: str | None = None,
+    earlier: Earlier | None = None,
+) -> Snapshot:
     with database.reading() as connection:
         state = live.state_in(connection)
         log, shopper_count = read_log(connection, read_shoppers(connection))
@@ -54,15 +64,26 @@ def take_snapshot(database: Database, live: Live, settings: Settings, progress: 
     if items.is_empty():
         raise NotReadyError("The shop has nothing to learn from. Import items or events first.")
     source = choose_photo_source(database, items, settings)
-    photos = photo_vectors(database, items, np.arange(len(items), dtype=np.int32), source, settings.device, progress)
-    encoder = ContentEncoder.fit(items, photos.vectors, photos.present)
-    content = encoder.encode(items, photos.vectors, photos.present)
-    lexicon = shop_lexicon(database.folder)
-    traits = fill_from_neighbours(with_seen_colours(read_traits(items, lexicon), items, content, lexicon), content)
+    numbers = np.arange(len(items), dtype=np.int32)
+    photos = photo_vectors(database, items, numbers, source, settings.device, progress, ray)
+    lexicon, own_words = shop_lexicon(database.folder), [path.read_bytes() for path in database.folder.glob(WORDS_FILE)]
+    encoder, content, traits = (earlier or Earlier()).part(
+        "items",
+        (items, photos, own_words),
+        lambda model: (model.encoder, model.content, model.traits),
+        lambda: _described(items, photos, lexicon),
+    )
     notes = _content_notes(state, source, photos, content, settings)
     return Snapshot(
         state, log, shopper_count, outfits, rejected, lexicon, source, encoder, content, traits, notes, talks
     )
+
+
+def _described(items: pl.DataFrame, photos: PhotoVectors, lexicon: Lexicon) -> tuple[ContentEncoder, Content, Traits]:
+    encoder = ContentEncoder.fit(items, photos.vectors, photos.present)
+    content = encoder.encode(items, photos.vectors, photos.present)
+    read = with_seen_colours(read_traits(items, lexicon), items, content, lexicon)
+    return encoder, content, fill_from_neighbours(read, content)
 
 
 def _content_notes(
@@ -76,7 +97,7 @@ def _content_notes(
     elif source == BuiltinEncoder.name and settings.photo_encoder is None:
         notes.append(
             "Photos were read by the built-in colour and shape descriptor. The vision extra adds a pretrained network, "
-            "which also sees cut, fabric and style. In modiste's folder, run: pip install '.[vision]'"
+            "which also sees cut, fabric and style. Install modiste with it, as in a clone: pip install '.[vision]'"
         )
     if len(photos.broken):
         examples = ", ".join(state.catalog.ids[item] for item in photos.broken[:5])

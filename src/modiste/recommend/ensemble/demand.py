@@ -9,7 +9,7 @@ from scipy.sparse.linalg import LinearOperator, cg
 from modiste.content import Content, Floats, Numbers
 from modiste.events import Trails
 from modiste.recommend.popular import popularity
-from modiste.recommend.vectors import padded
+from modiste.records import padded
 
 HALF_LIVES = (4.0, 14.0, 45.0, 150.0)  # days
 YEAR = 365.25

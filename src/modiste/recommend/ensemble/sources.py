@@ -17,7 +17,7 @@ from modiste.recommend.factors.model import FactorModel
 from modiste.recommend.graph import Graph, item_graph
 from modiste.recommend.likeness import shared_words, word_profile
 from modiste.recommend.popular import TREND_HALF_LIFE, popularity
-from modiste.recommend.vectors import padded
+from modiste.records import padded
 
 FADE = 0.7
 WALK_STARTS = 40  # the latest items of a history

@@ -12,7 +12,8 @@ from modiste.nearest import Focus, Index
 from modiste.recommend.base import Query, typical_queries
 from modiste.recommend.factors.kernels import query_vector
 from modiste.recommend.factors.layout import NOTHING, Layout
-from modiste.recommend.vectors import dots, padded
+from modiste.recommend.vectors import dots
+from modiste.records import padded
 
 
 @dataclass(frozen=True)
