@@ -41,8 +41,7 @@ def allowed_by(view: View, filters: Filters) -> Allowed:
     stock, prices = view.state.stock, view.state.stock.prices
     conditions = {"availability": view.available}
     if filters.sizes:
-        skus = stock.in_stock & skus_in_sizes(view, filters.sizes)
-        conditions["sizes"], prices = stock.having(skus), stock.lowest_prices(skus)
+        conditions["sizes"], prices = stock.offers(skus_in_sizes(view, filters.sizes))
     conditions.update(_conditions(view, filters, prices))
     return Allowed(reduce(np.logical_and, conditions.values()), prices, conditions)
 

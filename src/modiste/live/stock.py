@@ -5,12 +5,15 @@ from functools import cached_property
 
 import numpy as np
 import polars as pl
+from numba import njit
 from numpy.typing import NDArray
 
 from modiste.catalog import Item
 from modiste.content import Mask, Numbers
 from modiste.errors import UnknownItemError
 from modiste.live.catalog import Catalog, with_rows
+
+Prices = NDArray[np.float64]
 
 
 class Stock:
@@ -26,20 +29,22 @@ class Stock:
             return self
         stock = Stock(catalog, with_rows(self.rows, written) if len(written) else self.rows)
         # Most writes change counts and prices only, and leave these as they were.
-        if len(stock.rows) == len(self.rows) and len(catalog) == len(self.catalog):
-            same_sizes = self.rows["size"].gather(written["number"]).equals(written["size"])
-            for name in ("_by_item", "sizes") if same_sizes else ("_by_item",):
-                if name in vars(self):
-                    vars(stock)[name] = vars(self)[name]
+        if len(stock.rows) == len(self.rows):
+            before = self.rows.select("item", "size")[written["number"]]
+            same = {
+                "sizes": before["size"].equals(written["size"]),
+                "_by_item": before["item"].equals(written["item"]) and len(catalog) == len(self.catalog),
+            }
+            vars(stock).update({name: vars(self)[name] for name in same if same[name] and name in vars(self)})
         return stock
 
     @cached_property
     def available(self) -> Mask:
-        return self.catalog.shown & self.having(self.in_stock)
+        return self.catalog.shown & self._all_offers[0]
 
-    @cached_property
-    def prices(self) -> NDArray[np.float64]:
-        return self.lowest_prices(self.in_stock)
+    @property
+    def prices(self) -> Prices:
+        return self._all_offers[1]
 
     @cached_property
     def sizes(self) -> tuple[list[str], Numbers]:
@@ -47,19 +52,10 @@ class Stock:
         labels = self.rows["size"].fill_null("")
         return labels.unique().sort().to_list(), (labels.rank("dense") - 1).to_numpy().astype(np.int32)
 
-    def having(self, skus: Mask) -> Mask:
-        """The items that have one of these SKUs, or no stock data at all."""
-        items = np.diff(self._by_item[0]) == 0
-        items[self.items[skus]] = True
-        return items
-
-    def lowest_prices(self, skus: Mask) -> NDArray[np.float64]:
-        """Each item's lowest price among these SKUs, else its own price, else NaN."""
-        own = self.catalog.frame["price"].to_numpy()
-        items, stated = self.items[skus], self.rows["price"].to_numpy()[skus]
-        lowest = np.full(len(own), np.nan)
-        np.fmin.at(lowest, items, np.where(np.isnan(stated), own[items], stated))
-        return np.where(np.isnan(lowest), own, lowest)
+    def offers(self, skus: Mask) -> tuple[Mask, Prices]:
+        """The items that have one of these SKUs in stock, or no stock data at all, and each item's lowest price among
+        those SKUs, else its own price, else NaN."""
+        return _offers(self._by_item[0], self.items, self.in_stock & skus, *self._stated_prices)
 
     def item(self, number: int, price: float | None = None) -> Item:
         row = self.catalog.row(number)
@@ -109,6 +105,30 @@ class Stock:
         return int(found[0])
 
     @cached_property
+    def _all_offers(self) -> tuple[Mask, Prices]:
+        return self.offers(self.in_stock)
+
+    @cached_property
+    def _stated_prices(self) -> tuple[Prices, Prices]:
+        """The SKUs' and the items' own."""
+        return self.rows["price"].to_numpy(writable=True), self.catalog.frame["price"].to_numpy(writable=True)
+
+    @cached_property
     def _by_item(self) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
         order = np.argsort(self.items, kind="stable")
         return np.searchsorted(self.items[order], np.arange(len(self.catalog) + 1)), order
+
+
+@njit(cache=True, nogil=True)
+def _offers(
+    starts: NDArray[np.intp], items: Numbers, chosen: Mask, sku_prices: Prices, own_prices: Prices
+) -> tuple[Mask, Prices]:
+    offered, lowest = starts[1:] == starts[:-1], np.full(len(own_prices), np.inf)
+    for sku in range(len(items)):
+        item = np.uint32(items[sku])
+        price = own_prices[item] if np.isnan(sku_prices[sku]) else sku_prices[sku]
+        offered[item] |= chosen[sku]
+        lowest[item] = price if chosen[sku] & (price < lowest[item]) else lowest[item]
+    for number in range(len(lowest)):
+        lowest[number] = own_prices[number] if lowest[number] == np.inf else lowest[number]
+    return offered, lowest
