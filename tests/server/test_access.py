@@ -5,7 +5,7 @@ import pytest
 from modiste.server import limits
 from tests.server.serving import Api, eventually, in_a_thread, problem
 
-PUBLIC = {("post", "/v1/session"), ("get", "/health/live"), ("get", "/health/ready")}
+PUBLIC = {("post", "/v1/session"), ("get", "/health/live"), ("get", "/health/ready"), ("post", "/webhooks/shopify")}
 FOR_ASKING = re.compile(
     r"post /v1/(recommend|similar|match|outfits|swap|score-outfits|capsule|styles|browse|events|identify)"
     r"|\w+ /v1/(conversations.*|session)|get /v1/(categories|items/.+|photos/.+)|get /metrics"
@@ -27,6 +27,9 @@ def test_every_route_needs_a_key_and_the_office_an_admin_one(served, monkeypatch
         for method, path in {(verb, route) for route in paths for verb in paths[route]} - PUBLIC:
             address = re.sub(r"\{.*?\}", "x", path)
             assert problem(stranger.request(method, address))[:2] == (401, "unauthorised")
+            if path.startswith("/v1/storefront/"):  # a secret key is of no use in a page
+                assert api.request(method, address).status_code == 401
+                continue
             refused = storefront.request(method, address).status_code == 403
             assert refused != bool(FOR_ASKING.fullmatch(f"{method} {path}")), (method, path)
         assert [stranger.get(f"/health/{kind}").status_code for kind in ("live", "ready")] == [200, 200]

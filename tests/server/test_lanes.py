@@ -1,8 +1,8 @@
 import asyncio
 
+from modiste.server.lanes import Lanes
 from modiste.server.limits import MAX_WAITING
 from modiste.server.problems import Refusal
-from modiste.server.service import OpenLane
 
 
 def test_a_backlog_of_lists_lets_other_requests_in_and_is_capped():
@@ -14,8 +14,8 @@ def test_a_backlog_of_lists_lets_other_requests_in_and_is_capped():
         return len(done)
 
     async def rush():
-        lane = OpenLane("lists")
-        lists = (lane.run(lambda: done.append(1)) for _ in range(MAX_WAITING + 3))
+        lanes = Lanes(lists_on_the_loop=True)
+        lists = (lanes.run("lists", lambda: done.append(1)) for _ in range(MAX_WAITING + 3))
         return await asyncio.gather(*lists, other_request(), return_exceptions=True)
 
     *answers, done_before_the_other = asyncio.run(rush())

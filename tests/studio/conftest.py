@@ -2,25 +2,16 @@ import os
 import shutil
 
 import pytest
-from playwright.sync_api import sync_playwright
 
 from modiste import Shop
-from tests.studio.driving import AXE, CHROMIUM, DESKTOP, MARKUP, Studio, running
+from tests.studio.browsing import browser, chromium  # noqa: F401
+from tests.studio.driving import DESKTOP, MARKUP, Studio, running
 
 QUIET = os.environ | {"MODISTE_LOG_LEVEL": "warning"}
 
 
 @pytest.fixture(scope="package")
-def browser():
-    if not (CHROMIUM and AXE.exists()):
-        lack = pytest.fail if os.environ.get("REQUIRE_BROWSER") else pytest.skip
-        lack("The browser tests need Chromium and axe-core. Run .ci/browser")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=CHROMIUM)
-
-
-@pytest.fixture(scope="package")
-def served(browser, tmp_path_factory, demo_shop):
+def served(chromium, tmp_path_factory, demo_shop):  # noqa: F811
     """A copy of the demo shop, with one item that has no photo and markup in all its words."""
     demo_shop.close()
     folder = shutil.copytree(demo_shop.folder, tmp_path_factory.mktemp("studio") / "shop")
@@ -32,7 +23,7 @@ def served(browser, tmp_path_factory, demo_shop):
 
 
 @pytest.fixture
-def visit(browser):
+def visit(browser):  # noqa: F811
     """Opens a new browser profile on a server. A test fails if the console complained."""
     opened = []
 

@@ -1,19 +1,16 @@
 """A running server, and a browser's page on its studio."""
 
 import re
-import shutil
 import subprocess
 import sys
 from contextlib import contextmanager
 from dataclasses import dataclass
-from pathlib import Path
 
 from playwright.sync_api import expect
 
 from modiste import Shop
+from tests.studio.browsing import check_access
 
-CHROMIUM = shutil.which("chromium")
-AXE = Path(__file__).parents[2] / ".browser/node_modules/axe-core/axe.min.js"
 DESKTOP, PHONE = {"width": 1280, "height": 800}, {"width": 360, "height": 740}
 PATIENCE_MS = 120_000  # a first training compiles its kernels
 MARKUP = '<img src=x onerror="document.title=1"><b>Bold</b>'
@@ -98,8 +95,4 @@ class Studio:
         self.check_access()
 
     def check_access(self):
-        if not self.page.evaluate("'axe' in window"):
-            self.page.evaluate(AXE.read_text())
-        violations = self.page.evaluate("axe.run({ resultTypes: ['violations'], preload: false })")["violations"]
-        assert [(found["id"], found["nodes"][0]["html"]) for found in violations] == []
-        assert self.page.evaluate("document.documentElement.scrollWidth") <= self.page.viewport_size["width"]
+        check_access(self.page)

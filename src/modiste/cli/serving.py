@@ -12,6 +12,7 @@ from modiste.cli.output import say, show_json, show_rows
 app = typer.Typer()
 keys = typer.Typer(help="Make, list and revoke the HTTP service's keys.", no_args_is_help=True, rich_markup_mode=None)
 
+Role = Literal["ask", "admin", "publishable"]
 Host = Annotated[str | None, typer.Option(help="The address to listen on. 127.0.0.1 by default.")]
 Port = Annotated[int | None, typer.Option(help="8000 by default. 0 takes any that is free.")]
 
@@ -49,15 +50,19 @@ def restore(shop: ShopFolder, folder: Annotated[Path, typer.Argument(help="A bac
 @keys.command()
 def add(
     shop: ShopFolder,
-    role: Annotated[Literal["ask", "admin"], typer.Option(help="For asking and sending events, or for all.")] = "ask",
+    role: Annotated[Role | None, typer.Option(help="ask by default, or publishable with an --origin.")] = None,
+    origin: Annotated[list[str] | None, typer.Option(help="A site whose pages hold the key. Repeatable.")] = None,
     name: Annotated[str, typer.Option(help="What it is for.")] = "",
     output: FormatOption = "table",
 ) -> None:
-    """Make a key. It is shown this once."""
-    key = open_shop(shop).keys.create(role, name=name)
+    """Make a key, shown this once: to ask and send events, to do all, or to stand in a shop's pages."""
+    key = open_shop(shop).keys.create(role or ("publishable" if origin else "ask"), name=name, origins=origin or ())
     if output == "table":
         say(f"Key {key.key_id}. Keep it now: only its hash is stored.", error=True)
         print(key.key)
+        if key.signing_secret:
+            say("And its secret, which signs shoppers' tokens. Never send this one to a browser.", error=True)
+            print(key.signing_secret)
     else:
         show_json(asdict(key)) if output == "json" else show_rows([asdict(key)], output)
 
@@ -66,7 +71,11 @@ def add(
 def list_keys(shop: ShopFolder, output: FormatOption = "table") -> None:
     """Show the keys, without their secrets."""
     found = open_shop(shop).keys.all()
-    show_rows([asdict(key) | {"created_at": f"{key.created_at:%Y-%m-%d %H:%M:%S}Z"} for key in found], output)
+    rows = [
+        asdict(key) | {"created_at": f"{key.created_at:%Y-%m-%d %H:%M:%S}Z", "origins": " ".join(key.origins)}
+        for key in found
+    ]
+    show_rows(rows, output)
 
 
 @keys.command()

@@ -1,17 +1,23 @@
-"""Who is calling: a program with a key, or a browser with a session that no other site can act through."""
+"""Who is calling: a program with a key, a shop's page, or a session that no other site can act through."""
 
 import asyncio
 import ipaddress
-import math
 import re
 import time
 
 from fastapi import Request
 
-from modiste.server.limits import STRANGERS_REQUESTS_A_SECOND, RateLimit
+from modiste.server.limits import (
+    PHOTOS_A_SECOND,
+    SECONDS_OF_A_BURST,
+    STRANGERS_REQUESTS_A_SECOND,
+    VISITORS_AT_AN_ADDRESS,
+)
 from modiste.server.options import ServerOptions
 from modiste.server.problems import Refusal
-from modiste.store.keys import Caller, Keys, Kind, Role
+from modiste.server.rates import RateLimit, network_of
+from modiste.server.visits import Visit
+from modiste.store.keys import PUBLISHABLE_PREFIX, Caller, Keys, Kind, PageCaller, Role
 
 SECONDS_TRUSTED = 0.5  # a key that another process revokes stops working after this long
 
@@ -22,10 +28,13 @@ class Access:
         self._public_origin = options.public_url and "/".join(str(options.public_url).split("/")[:3])
         self._names = {"localhost", options.host.lower(), options.public_url and options.public_url.host}
         self._rate, self._strangers = RateLimit(options.rate_limit), RateLimit(STRANGERS_REQUESTS_A_SECOND)
+        self._visitors = RateLimit(options.visitor_rate_limit, seconds=SECONDS_OF_A_BURST)
+        self._networks = RateLimit(options.visitor_rate_limit * VISITORS_AT_AN_ADDRESS, seconds=SECONDS_OF_A_BURST)
+        self._photos = RateLimit(PHOTOS_A_SECOND)
         self._trusted: dict[tuple[str, Kind], Caller] = {}
         self._trusted_until = 0.0
 
-    async def admit(self, request: Request, role: Role) -> Caller:
+    async def admit(self, request: Request, role: Role) -> None:
         scheme, _, secret = request.headers.get("authorization", "").partition(" ")
         kind: Kind = "key"
         if scheme.lower() != "bearer":
@@ -36,14 +45,38 @@ class Access:
         if caller is None:
             self.admit_stranger(request)
             cause = "The key is unknown or revoked" if kind == "key" else "This needs a key, or a sign-in"
+            if secret.startswith(PUBLISHABLE_PREFIX):
+                cause = "A publishable key reaches /v1/storefront alone, and this needs a secret key"
             raise unauthorised(f"{cause}. Send one as Authorization: Bearer KEY. See: modiste keys --help")
+        request.state.caller = caller
         if role == "admin" and caller.role != "admin":
             raise Refusal(403, "needs-admin", "This needs an admin key, and the one given is for asking.")
-        _within(self._rate, caller.key_id)
-        return caller
+        self._rate.spend(caller.key_id)
+
+    async def admit_page(self, request: Request, *, names_visitor: bool) -> None:
+        """Leaves the headers of CORS in the request's state, so that the page can read a refusal too."""
+        headers = request.state.headers = {"vary": "Origin"}
+        caller = await self._caller(request.query_params.get("key", ""), "publishable")
+        if not isinstance(caller, PageCaller):
+            self.admit_stranger(request)
+            raise unauthorised("This needs a publishable key, as ?key=KEY. See: modiste keys add --help")
+        origin = request.headers.get("origin")
+        if origin is None and request.headers.get("sec-fetch-site") == "same-origin":  # behind the shop's own proxy
+            origin = _origin_asked(request)
+        if origin not in caller.origins:
+            self.admit_stranger(request)
+            raise Refusal(403, "other-origin", "This key does not list the page's origin. See: modiste keys list")
+        request.state.caller, headers["access-control-allow-origin"] = caller, origin
+        if names_visitor:
+            self._networks.spend(network_of(request))  # first, so that made-up ids cannot crowd real ones out
+            request.state.visit = visit = Visit.of(request, caller.signing_secret)
+            self._visitors.spend(visit.visitor)
+            self._rate.spend(caller.key_id)  # last, so that one who is refused uses up nothing of the others'
+        else:
+            self._photos.spend(network_of(request))
 
     def admit_stranger(self, request: Request) -> None:
-        _within(self._strangers, request.client.host if request.client else "")
+        self._strangers.spend(network_of(request))
 
     def forget(self) -> None:
         """After a key or a session has ended."""
@@ -58,7 +91,7 @@ class Access:
         if origin is None:
             own = request.method in ("GET", "HEAD")
         else:
-            own = origin.lower() in (f"{request.url.scheme}://{host}", self._public_origin)
+            own = origin.lower() in (_origin_asked(request), self._public_origin)
         if not own or request.headers.get("sec-fetch-site", "none") not in ("same-origin", "none"):
             raise Refusal(403, "other-origin", "A session works only from the studio's own page. Use a key.")
 
@@ -82,10 +115,8 @@ def unauthorised(detail: str) -> Refusal:
     return Refusal(401, "unauthorised", detail, headers={"WWW-Authenticate": "Bearer"})
 
 
-def _within(limit: RateLimit, caller: str) -> None:
-    if seconds := limit.wait(caller):
-        detail = f"Over the limit of {limit.per_second:g} requests a second. Slow down."
-        raise Refusal(429, "rate-limit", detail, headers={"Retry-After": str(math.ceil(seconds))})
+def _origin_asked(request: Request) -> str:
+    return f"{request.url.scheme}://{request.headers.get('host', '').lower()}"
 
 
 def _is_address(name: str) -> bool:

@@ -11,16 +11,36 @@ from fastapi import FastAPI
 
 from modiste.server.options import ServerOptions
 from modiste.server.problems import Problem, add_problems
-from modiste.server.routes import asking, catalog, chat, health, office, shoppers, signing, telling
+from modiste.server.routes import (
+    asking,
+    catalog,
+    chat,
+    health,
+    keys,
+    office,
+    photos,
+    rules,
+    sessions,
+    shoppers,
+    slots,
+    storefront,
+    telling,
+    webhooks,
+)
 from modiste.server.service import Service
 from modiste.server.studio import add_studio
 from modiste.server.watching import Watching
+from modiste.server.widgets import add_widgets
 from modiste.shop import Shop
 
+SUBJECTS = (
+    *(asking, telling, chat, catalog, photos, storefront, webhooks),
+    *(shoppers, slots, rules, office, keys, sessions, health),
+)
 DESCRIPTION = """A self-hosted stylist for clothes shops.
 
 Send a key as `Authorization: Bearer KEY`. Each operation's `x-role` says whether it takes any key (`ask`) or an `admin`
-one, and `x-max-bytes` how large its body may be."""
+one, and `x-max-bytes` how large its body may be. A shop's pages send a `publishable` key, as `?key=KEY`."""
 
 
 def create_app(shop: Shop, options: ServerOptions | None = None) -> FastAPI:
@@ -44,9 +64,10 @@ def create_app(shop: Shop, options: ServerOptions | None = None) -> FastAPI:
         telemetry={"tracing": False, "metrics": False, "logs": False},  # it would record what shoppers send
     )
     app.state.service = service
-    for subject in (asking, telling, chat, catalog, shoppers, office, signing, health):
+    for subject in SUBJECTS:
         app.include_router(subject.route.router)
     add_studio(app)
+    add_widgets(app)
     add_problems(app)
     _describe_shared_parts(app)
     app.add_middleware(Watching, metrics=service.metrics)
@@ -60,7 +81,10 @@ def _describe_shared_parts(app: FastAPI) -> None:
     def openapi() -> dict[str, Any]:
         document = generate()
         document["components"]["schemas"]["Problem"] = Problem.model_json_schema()
-        document["components"]["securitySchemes"] = {"key": {"type": "http", "scheme": "bearer"}}
+        document["components"]["securitySchemes"] = {
+            "key": {"type": "http", "scheme": "bearer"},
+            "publishable": {"type": "apiKey", "in": "query", "name": "key"},
+        }
         return document
 
     app.openapi = openapi  # type: ignore[method-assign]

@@ -3,7 +3,7 @@
 import os
 from typing import Any, Literal, Self
 
-from pydantic import Field, HttpUrl
+from pydantic import Field, HttpUrl, SecretStr
 
 from modiste.checked import Checked
 
@@ -14,7 +14,9 @@ class ServerOptions(Checked):
     public_url: HttpUrl | None = None  # where browsers reach it, if that is by a name
     train_every: float | None = Field(None, gt=0, le=100_000)  # hours
     rate_limit: float = Field(1_000, gt=0)  # requests a second, for each key
+    visitor_rate_limit: float = Field(2, gt=0)  # and for each visitor of a page with a publishable key
     max_upload_mb: int = Field(2_000, ge=1)
+    shopify_secret: SecretStr | None = None  # what its webhooks are signed with; several, with spaces between
     log_level: Literal["info", "warning", "error"] = "info"
 
     @classmethod

@@ -123,5 +123,5 @@ class Product:
     @classmethod
     def of(cls, found: products.Product) -> Self:
         item = found.item
-        name, photo = item.title or found.garment or item.item_id, photo_address(found.photo)
+        name, photo = found.name, photo_address(found.photo)
         return cls(item.item_id, name, found.slot, photo, item, found.description, found.available, found.other_colours)

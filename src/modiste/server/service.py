@@ -1,61 +1,23 @@
 """What one server holds while it runs. None of it is state: that is all in the shop."""
 
-import asyncio
 import logging
 import threading
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
-from typing import Literal, TypeVar
+from typing import Any
 
 from modiste.errors import ModisteError
+from modiste.intake.report import ImportReport
 from modiste.server.access import Access
 from modiste.server.jobs import Runner
-from modiste.server.limits import MAX_WAITING
+from modiste.server.lanes import Lanes
 from modiste.server.options import ServerOptions
-from modiste.server.problems import Refusal
 from modiste.server.watching import Metrics
 from modiste.shop import Shop
 
-Result = TypeVar("Result")
-LaneName = Literal["lists", "styling", "chat", "photos", "writes", "office", "health"]
-
-# Apart, so that lists never queue behind a capsule, or behind writes that wait for an import.
-THREADS: dict[LaneName, int] = {"lists": 2, "styling": 4, "chat": 4, "photos": 2, "writes": 1, "office": 8, "health": 2}
 SECONDS_BETWEEN_LOOKS = 0.5  # for a new model
 SECONDS_BETWEEN_SAVES = 5.0  # of the counts of answers
 
 log = logging.getLogger(__name__)
-
-
-class Lane:
-    def __init__(self, name: str, threads: int) -> None:
-        self.pool = ThreadPoolExecutor(threads, name)
-        self._waiting = 0
-
-    async def run(self, work: Callable[[], Result]) -> Result:
-        if self._waiting >= MAX_WAITING:
-            raise Refusal(503, "busy", "The server has too much to do. Try again.", headers={"Retry-After": "1"})
-        self._waiting += 1
-        try:
-            return await self._in_turn(work)
-        finally:
-            self._waiting -= 1
-
-    async def _in_turn(self, work: Callable[[], Result]) -> Result:
-        return await asyncio.get_running_loop().run_in_executor(self.pool, work)
-
-
-class OpenLane(Lane):
-    """Works on the event loop. Short work that never waits costs a third less there, with no GIL to hand about."""
-
-    def __init__(self, name: str) -> None:
-        super().__init__(name, 1)
-        self._turn = asyncio.Lock()
-
-    async def _in_turn(self, work: Callable[[], Result]) -> Result:
-        async with self._turn:
-            await asyncio.sleep(0)  # one piece to a turn of the loop, or a backlog would shut out new connections
-            return work()
 
 
 class Service:
@@ -63,9 +25,7 @@ class Service:
         self.shop, self.options = shop, options
         self.access, self.metrics = Access(shop.keys, options), Metrics()
         self.runner = Runner(shop, self.metrics)
-        self.lanes = {name: Lane(name, threads) for name, threads in THREADS.items()}
-        if shop.database_url is None:  # a read of SQLite waits for no network and no writer
-            self.lanes["lists"] = OpenLane("lists")
+        self.lanes = Lanes(lists_on_the_loop=shop.database_url is None)  # a read of SQLite waits for nothing
         self._stopping = threading.Event()
         self._chores: list[threading.Thread] = []
 
@@ -81,10 +41,14 @@ class Service:
         for chore in self._chores:
             chore.join()
         self.runner.stop()
-        for lane in self.lanes.values():
-            lane.pool.shutdown(cancel_futures=True)
+        self.lanes.close()
         _attempt(self.shop.answers.save)
         self.shop.close()
+
+    def record(self, events: list[dict[str, Any]]) -> ImportReport:
+        report = self.shop.record(events)
+        self.metrics.events.inc(report.changes["events"].added)
+        return report
 
     def _load_model(self) -> None:
         self.shop.prepare()

@@ -7,8 +7,7 @@ from fastapi import FastAPI, Request, Response
 from fastapi.staticfiles import StaticFiles
 from starlette.types import Scope
 
-from modiste.server.routes import cut_outs
-
+STATIC = Path(__file__).resolve().with_name("static")
 POLICY = {
     "default-src": "'none'",
     "script-src": "'self'",
@@ -41,11 +40,10 @@ class StudioFiles(StaticFiles):
 
 def add_studio(app: FastAPI) -> None:
     mimetypes.add_type("text/javascript", ".js")  # Windows may call it text/plain, which browsers refuse as a module
-    files = StudioFiles(directory=Path(__file__).with_name("static"))
+    files = StudioFiles(directory=STATIC)
 
     async def page(request: Request) -> Response:
         return await files.get_response("index.html", request.scope)
 
     app.add_route("/", page, include_in_schema=False)
     app.mount("/static", files)
-    app.include_router(cut_outs.route.router)

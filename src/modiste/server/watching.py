@@ -50,6 +50,7 @@ class Watching:
                 ours = {b"x-request-id": request_id.encode(), b"x-content-type-options": b"nosniff"}
                 if "route" in state:
                     ours[b"cache-control"] = b"no-store"
+                ours |= {name.encode(): value.encode() for name, value in state.get("headers", {}).items()}
                 theirs = list(message.get("headers", ()))
                 message["headers"] = theirs + [(name, ours[name]) for name in ours.keys() - dict(theirs).keys()]
             await send(message)

@@ -1,7 +1,7 @@
 """Conversations with the stylist."""
 
 from dataclasses import dataclass
-from typing import Annotated
+from typing import Annotated, Self
 
 from pydantic import Field
 
@@ -9,7 +9,7 @@ from modiste.server import bodies, replies
 from modiste.server.limits import MAX_PHOTO_BODY_BYTES
 from modiste.server.routing import Routes
 from modiste.shop import Shop
-from modiste.stylist import chips
+from modiste.stylist import Chat, chips
 
 route = Routes("Chat", "ask", "chat")
 
@@ -23,6 +23,10 @@ class Chip:
 @dataclass
 class ChatBrief:
     chips: list[Chip]
+
+    @classmethod
+    def of(cls, brief: chips.ChatBrief) -> Self:
+        return cls([Chip(chip.key, chip.label) for chip in brief.chips])
 
 
 @dataclass
@@ -39,6 +43,13 @@ class Conversation:
     brief: ChatBrief
     items: Annotated[dict[str, replies.Product], Field(description="Those that were shown, as they are now.")]
 
+    @classmethod
+    def of(cls, shop: Shop, chat: Chat) -> Self:
+        turns = [Turn(turn.speaker, turn.text, turn.outfits) for turn in chat.turns()]
+        shown = list({item: None for turn in turns for outfit in turn.outfits for item in outfit})
+        items = dict(zip(shown, map(replies.Product.of, shop.products(shown)), strict=True))
+        return cls(chat.id, turns, ChatBrief.of(chat.brief), items)
+
 
 @dataclass
 class Reply:
@@ -53,18 +64,13 @@ class Reply:
 @route("POST /conversations", status=201)
 def start_conversation(shop: Shop, body: bodies.Opening) -> Conversation:
     """Start a conversation. It is empty until its first message."""
-    chat = shop.chat(user=body.user)
-    return Conversation(chat.id, [], _brief(chat.brief), {})
+    return Conversation.of(shop, shop.chat(user=body.user))
 
 
 @route("GET /conversations/{id}")
 def conversation(shop: Shop, id: str, user: bodies.Id | None = None) -> Conversation:
     """A conversation so far. If `user` is given, it must be theirs."""
-    chat = shop.chat(id=id, user=user)
-    turns = [Turn(turn.speaker, turn.text, turn.outfits) for turn in chat.turns()]
-    shown = list({item: None for turn in turns for outfit in turn.outfits for item in outfit})
-    items = dict(zip(shown, map(replies.Product.of, shop.products(shown)), strict=True))
-    return Conversation(chat.id, turns, _brief(chat.brief), items)
+    return Conversation.of(shop, shop.chat(id=id, user=user))
 
 
 @route("POST /conversations/{id}/messages", max_bytes=MAX_PHOTO_BODY_BYTES)
@@ -72,8 +78,4 @@ def say(shop: Shop, id: str, body: bodies.Message) -> Reply:
     """Send words, a photo or chips to drop, and get the stylist's reply."""
     reply = shop.chat(id=id, user=body.user).say(**body.options("user"))
     outfits, answer_id = list(map(replies.Outfit.of, reply.outfits)), shop.answers.new_id("chat")
-    return Reply(answer_id, reply.text, outfits, reply.suggestions, reply.language, _brief(reply.brief))
-
-
-def _brief(brief: chips.ChatBrief) -> ChatBrief:
-    return ChatBrief([Chip(chip.key, chip.label) for chip in brief.chips])
+    return Reply(answer_id, reply.text, outfits, reply.suggestions, reply.language, ChatBrief.of(reply.brief))

@@ -1,10 +1,10 @@
-"""Training, models, results, rules and settings."""
+"""Training, models and results."""
 
 from dataclasses import dataclass
-from typing import Annotated, Self, cast
+from typing import Annotated, cast
 
 from fastapi import Query
-from pydantic import Field, model_validator
+from pydantic import Field
 
 from modiste.evaluation import Evaluation
 from modiste.evaluation.options import EvaluationOptions
@@ -17,7 +17,6 @@ from modiste.shop import Shop
 from modiste.store.answers import Outcome
 from modiste.store.jobs import Job
 from modiste.store.models import StoredModel
-from modiste.store.rules import Rule
 from modiste.training import TrainingReport
 
 route = Routes("Back office", "admin", "office")
@@ -44,17 +43,6 @@ class RollBack(bodies.Body):
     version: int | None = Field(None, description="By default, the one before the one that serves.")
 
 
-class NewRule(bodies.Body, Rule):
-    model_config = bodies.examples({"kind": "pin", "item_id": "shirt--white", "amount": 1})
-    amount: float | None = Field(None, gt=0, le=1e6, description="A pin's place or a boost's factor.")
-
-    @model_validator(mode="after")
-    def _is_whole(self) -> Self:
-        if (self.kind == "block-pair") != (self.other_id is not None):
-            raise ValueError("give an other_id for a block-pair, and for no other rule")
-        return self
-
-
 @dataclass
 class Models:
     models: list[StoredModel]
@@ -65,11 +53,6 @@ class Models:
 class Outcomes:
     days: int
     kinds: list[Outcome]
-
-
-@dataclass
-class Rules:
-    rules: list[Rule]
 
 
 @route("GET /status")
@@ -120,31 +103,3 @@ def roll_back(shop: Shop, body: RollBack) -> Models:
 def outcomes(shop: Shop, days: Annotated[int, Query(ge=1, le=3_650)] = 30) -> Outcomes:
     """For each kind of answer, how many were given in the last days, and the events that quoted one."""
     return Outcomes(days, shop.answers.outcomes(days=days))
-
-
-@route("GET /rules")
-def rules(shop: Shop) -> Rules:
-    """The merchandiser's pins, boosts and blocks."""
-    return Rules(shop.rules.all())
-
-
-@route("POST /rules")
-def add_rule(shop: Shop, body: NewRule) -> Rules:
-    """Pin, boost or block an item, or never show two as going together."""
-    match body.kind:
-        case "pin":
-            shop.rules.pin(body.item_id, place=int(body.amount or 1))
-        case "boost":
-            shop.rules.boost(body.item_id, factor=body.amount or 2)
-        case "block":
-            shop.rules.block(body.item_id)
-        case "block-pair":
-            shop.rules.block_pair(body.item_id, body.other_id or "")
-    return Rules(shop.rules.all())
-
-
-@route("DELETE /rules/{item:path}")
-def clear_rules(shop: Shop, item: str) -> Rules:
-    """Remove every rule about an item."""
-    shop.rules.clear(item)
-    return Rules(shop.rules.all())

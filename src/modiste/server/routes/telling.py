@@ -42,9 +42,7 @@ class Upload(BaseModel):
 @route("POST /events", max_bytes=MAX_BATCH_BODY_BYTES)
 def record(service: Service, events: Annotated[bodies.Events, Body()]) -> ImportReport:
     """Store one event or a list of them: all or none."""
-    report = service.shop.record([event.options() for event in events])
-    service.metrics.events.inc(report.changes["events"].added)
-    return report
+    return service.record([event.options() for event in events])
 
 
 @route("POST /identify", status=204)
@@ -57,6 +55,12 @@ def identify(shop: Shop, body: bodies.Identity) -> None:
 def update_items(shop: Shop, items: Annotated[bodies.ItemUpdates, Body()]) -> ImportReport:
     """Add or change one item or a list of them, with their sizes, stock and prices: all or none."""
     return shop.update_items([item.model_dump(exclude_unset=True) for item in items])
+
+
+@route("POST /judgements", role="admin")
+def judge_outfit(shop: Shop, body: bodies.Verdict) -> ImportReport:
+    """Save or reject an outfit, for the next training to learn from."""
+    return shop.judge_outfit(**body.options())
 
 
 @route("POST /imports", role="admin", lane="office", max_bytes="upload")

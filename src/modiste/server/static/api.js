@@ -1,15 +1,8 @@
 // The client of modiste's public API. The studio's parts are handed one, and know nothing else about the server.
 
+import { given, json, send } from "./lib/http.js";
+
 const MAX_PHOTO_BYTES = 10_000_000;
-
-export class ApiError extends Error {
-  constructor({ detail, code, status }) {
-    super(detail);
-    Object.assign(this, { code, status });
-  }
-}
-
-const given = (options) => Object.entries(options).filter(([, value]) => value != null && value !== "");
 
 async function encoded(photo) {
   if (photo.size > MAX_PHOTO_BYTES)
@@ -26,43 +19,30 @@ async function encoded(photo) {
 export function createApi(base, { onSignedOut } = {}) {
   const root = base.replace(/\/$/, "");
 
-  async function send(method, path, init) {
-    const response = await fetch(`${root}/v1/${path}`, { method, ...init }).catch(() => {
-      throw new ApiError({
-        code: "unreachable",
-        detail: "The server does not answer. Check that modiste serve is running.",
-      });
+  const call = (method, path, init) =>
+    send(`${root}/v1/${path}`, { method, ...init }).catch((error) => {
+      if (error.status === 401 && path !== "session") onSignedOut?.();
+      throw error;
     });
-    if (response.ok) return response.status === 204 ? null : response.json();
-    if (response.status === 401 && path !== "session") onSignedOut?.();
-    const fromAProxy = {
-      status: response.status,
-      detail: `The server answered with status ${response.status}. Try again.`,
-    };
-    throw new ApiError(await response.json().catch(() => fromAProxy));
-  }
 
   const get =
     (path) =>
     (query = {}) =>
-      send("GET", given(query).length ? `${path}?${new URLSearchParams(given(query))}` : path);
+      call("GET", given(query).length ? `${path}?${new URLSearchParams(given(query))}` : path);
   const post =
     (path) =>
     async ({ photo, ...body } = {}) =>
-      send("POST", path, {
-        headers: { "Content-Type": "application/json" },
-        body: JSON.stringify(Object.fromEntries(given({ ...body, photo: photo && (await encoded(photo)) }))),
-      });
+      call("POST", path, json({ ...body, photo: photo && (await encoded(photo)) }));
 
   return {
     session: get("session"),
     signIn: post("session"),
-    signOut: () => send("DELETE", "session"),
+    signOut: () => call("DELETE", "session"),
 
     recommend: post("recommend"),
     similar: post("similar"),
     categories: get("categories"),
-    item: (id) => send("GET", `items/${encodeURIComponent(id)}`),
+    item: (id) => call("GET", `items/${encodeURIComponent(id)}`),
     outfits: post("outfits"),
     swap: post("swap"),
     capsule: post("capsule"),
@@ -71,7 +51,7 @@ export function createApi(base, { onSignedOut } = {}) {
     cutOutAddress: ({ photo }) => photo && `${root}${photo}/cut-out`,
 
     startConversation: post("conversations"),
-    conversation: (id) => send("GET", `conversations/${encodeURIComponent(id)}`),
+    conversation: (id) => call("GET", `conversations/${encodeURIComponent(id)}`),
     say: (id, message) => post(`conversations/${encodeURIComponent(id)}/messages`)(message),
 
     shoppers: get("shoppers"),
@@ -79,7 +59,7 @@ export function createApi(base, { onSignedOut } = {}) {
     judge: post("judgements"),
     slots: get("slots"),
     correct: post("corrections"),
-    importFiles: (form) => send("POST", "imports", { body: form }),
+    importFiles: (form) => call("POST", "imports", { body: form }),
     status: get("status"),
     training: get("training"),
     train: post("training"),

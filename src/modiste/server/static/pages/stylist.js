@@ -1,7 +1,9 @@
 import { itemAddress } from "../addresses.js";
 import { button } from "../lib/controls.js";
 import { fill, h } from "../lib/dom.js";
+import { failure } from "../lib/states.js";
 import { Chat } from "../parts/chat.js";
+import { Look } from "../parts/look.js";
 import { remember, visit } from "../visit.js";
 import { opening } from "./layout.js";
 
@@ -21,9 +23,13 @@ export default function stylistPage(api) {
   const page = h("div.page.stylist");
 
   function open(earlier) {
-    const chat = new Chat(api, { link: itemAddress, openers: OPENERS });
+    const chat = new Chat(api, {
+      look: (outfit, title) => new Look(api, { link: itemAddress }).show(outfit, { title }),
+      reveal: (turn, how) => turn.scrollIntoView(how),
+      openers: OPENERS,
+    });
     chat.addEventListener("conversation", ({ detail }) => page.contains(chat) && remember({ chat: detail }));
-    chat.open({ user: visit.user, ...earlier });
+    chat.open({ user: visit.user, ...earlier }).catch((error) => chat.replaceWith(failure(error, () => open(earlier))));
     return fill(page, head, chat);
   }
 

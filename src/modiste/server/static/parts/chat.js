@@ -2,9 +2,10 @@ import { removableChip } from "../lib/controls.js";
 import { fill, h } from "../lib/dom.js";
 import { acceptFiles, preview } from "../lib/files.js";
 import { icon } from "../lib/icons.js";
-import { failure, problem, waiting } from "../lib/states.js";
+import { problem, waiting } from "../lib/states.js";
 import { Composer } from "./composer.js";
-import { Look } from "./look.js";
+
+const NOTHING_YET = { outfits: [], suggestions: [], brief: { chips: [] } };
 
 const languageOf = (text) => (/\p{Script=Hangul}/u.test(text) ? "ko" : "en");
 const words = (text) => text && h("p", { lang: languageOf(text) }, text);
@@ -20,21 +21,26 @@ function outfitOf(ids, products) {
 /** A conversation with the stylist. After each reply it raises `conversation`, whose detail `open` can resume from. */
 export class Chat extends HTMLElement {
   #api;
-  #link;
+  #options;
   #id;
+  #user;
   #openers;
+  #composer;
   #waiting = false;
   #thread = h("div.thread", { role: "log", "aria-label": "Conversation" });
   #brief = h("div.chips", { role: "group", "aria-label": "Your brief" });
   #suggestions = h("div.chips", { role: "group", "aria-label": "Suggested answers" });
   #trouble = h("div");
-  #composer = new Composer((message) => this.#send(message));
 
-  /** `openers` are first messages to choose from. */
-  constructor(api, { link, openers = [] } = {}) {
+  /**
+   * `look` makes an outfit's element, `reveal` scrolls to a turn, and `openers` are first messages to choose from.
+   * With a `greeting` of the page's own, no conversation is stored until the shopper speaks.
+   */
+  constructor(api, { look, reveal, greeting, openers = [], photos = true }) {
     super();
     this.#api = api;
-    this.#link = link;
+    this.#options = { look, reveal, greeting };
+    this.#composer = new Composer((message) => this.#send(message), { photos });
     this.#openers = h(
       "div.openers",
       {},
@@ -47,35 +53,38 @@ export class Chat extends HTMLElement {
         ),
       ),
     );
-    acceptFiles(this, ([photo]) => this.#composer.attach(photo));
+    if (photos) acceptFiles(this, ([photo]) => this.#composer.attach(photo));
   }
 
   /** Resumes the conversation `id`, or starts one if there is none. */
   async open({ user, id, suggestions = [] }) {
+    const { greeting, reveal } = this.#options;
     fill(this, fill(this.#thread, thinking()));
-    try {
-      const stored =
-        id &&
-        (await this.#api.conversation(id).catch((error) => (error.status === 404 ? null : Promise.reject(error))));
-      this.#id = (stored || (await this.#api.startConversation({ user }))).id;
-      const greeting = !stored && (await this.#api.say(this.#id, {}));
-      const turns = stored
-        ? stored.turns.map((turn) => ({ ...turn, outfits: turn.outfits.map((ids) => outfitOf(ids, stored.items)) }))
-        : [greeting];
-      fill(
-        this.#thread,
-        turns.map((turn) => (turn.speaker === "shopper" ? this.#asked(turn) : this.#replied(turn))),
-      );
-      this.append(h("div.composer", {}, this.#brief, this.#suggestions, this.#trouble, this.#composer.elements));
-      this.#offer(greeting || { ...stored, suggestions });
-      if (turns.length > 1) this.#thread.lastChild.scrollIntoView();
-      else this.#thread.append(this.#openers);
-    } catch (error) {
-      fill(
-        this,
-        failure(error, () => this.open({ user, id, suggestions })),
-      );
-    }
+    const stored =
+      id && (await this.#api.conversation(id).catch((error) => (error.status === 404 ? null : Promise.reject(error))));
+    this.#user = user;
+    this.#id = stored?.id;
+    const opening = !stored && (greeting ? { ...NOTHING_YET, text: greeting } : await this.#say({}));
+    const turns = stored
+      ? stored.turns.map((turn) => ({ ...turn, outfits: turn.outfits.map((ids) => outfitOf(ids, stored.items)) }))
+      : [opening];
+    fill(
+      this.#thread,
+      turns.map((turn) => (turn.speaker === "shopper" ? this.#asked(turn) : this.#replied(turn))),
+    );
+    this.append(h("div.composer", {}, this.#brief, this.#suggestions, this.#trouble, this.#composer.elements));
+    this.#offer(opening || { ...stored, suggestions });
+    if (turns.length > 1) requestAnimationFrame(() => reveal(this.#thread.lastChild));
+    else this.#thread.append(this.#openers);
+  }
+
+  /** A conversation may be full or erased, or its shopper signed out. The next message then starts another. */
+  async #say(message) {
+    this.#id ??= (await this.#api.startConversation({ user: this.#user })).id;
+    return this.#api.say(this.#id, message).catch((error) => {
+      if (error.field === "id") this.#id = undefined;
+      throw error;
+    });
   }
 
   #send(message) {
@@ -93,13 +102,13 @@ export class Chat extends HTMLElement {
     fill(this.#trouble);
     if (this.#openers.matches(":focus-within")) this.#composer.focus();
     this.#openers.remove();
-    pending.scrollIntoView({ block: "center" });
+    this.#options.reveal(pending, { block: "center" });
     try {
-      const reply = await this.#api.say(this.#id, message);
+      const reply = await this.#say(message);
       const turn = this.#replied(reply);
       pending.replaceWith(turn);
       this.#offer(reply);
-      turn.scrollIntoView({ behavior: "smooth" });
+      this.#options.reveal(turn, { behavior: "smooth" });
     } catch (error) {
       pending.remove();
       if (asked) asked.remove();
@@ -112,9 +121,9 @@ export class Chat extends HTMLElement {
     return h("div.turn.shopper", {}, h("span.unseen", {}, "You:"), photo && preview(photo), words(text));
   }
 
-  #replied({ text, outfits }) {
-    const look = (outfit, place) =>
-      new Look(this.#api, { link: this.#link }).show(outfit, { title: `Look ${place + 1}` });
+  #replied(reply) {
+    const { text, outfits } = reply;
+    const look = (outfit, place) => this.#options.look(outfit, `Look ${place + 1}`, reply);
     return h(
       "div.turn.stylist",
       {},

@@ -20,7 +20,7 @@ export class Composer {
   });
 
   /** `send` is given the message, and returns whether it took it. */
-  constructor(send) {
+  constructor(send, { photos }) {
     const submit = () => {
       const message = { text: this.#words.value.trim(), photo: this.#photo };
       if ((message.text || message.photo) && send(message)) this.#write({});
@@ -31,7 +31,7 @@ export class Composer {
         "form",
         submit,
         this.#words,
-        iconButton("camera", "Add a photo", () => choosePhoto((photo) => this.attach(photo))),
+        photos && iconButton("camera", "Add a photo", () => choosePhoto((photo) => this.attach(photo))),
         h("button.icon-button.solid", { "aria-label": "Send" }, icon("send")),
       ),
     ];

@@ -1,7 +1,7 @@
 import { fill, h } from "../lib/dom.js";
 import { capital, money } from "../lib/format.js";
 import { icon } from "../lib/icons.js";
-import { nameOf, priceOf } from "./card.js";
+import { image, nameOf, priceOf } from "./card.js";
 
 const COLUMNS = {
   outer: ["outer"],
@@ -56,13 +56,17 @@ export class Look extends HTMLElement {
     );
   }
 
+  #to(item) {
+    return { href: this.#link(item), "data-item": item.item_id };
+  }
+
   #piece(item, locked) {
     const src = this.#api.cutOutAddress(item);
     const label = h("span.label", {}, nameOf(item));
     return h(
       "a.piece",
-      { href: this.#link(item), tabindex: -1, title: nameOf(item), "data-slot": item.slot },
-      src ? h("img", { loading: "lazy", src, alt: "", onerror: ({ target }) => target.replaceWith(label) }) : label,
+      { ...this.#to(item), tabindex: -1, title: nameOf(item), "data-slot": item.slot },
+      src ? image(item, { src, alt: "", onerror: ({ target }) => target.replaceWith(label) }) : label,
       locked && icon("lock"),
     );
   }
@@ -73,7 +77,7 @@ export class Look extends HTMLElement {
     return h(
       "li",
       { onmouseenter: point, onfocusin: point, onmouseleave: leave, onfocusout: leave },
-      h("a", { href: this.#link(item) }, nameOf(item)),
+      h("a", this.#to(item), nameOf(item)),
       h("span.price", {}, priceOf(item)),
       controls?.(item),
     );

@@ -1,6 +1,5 @@
-"""Keys, and a browser's session."""
+"""A browser's session in the studio."""
 
-from dataclasses import dataclass
 from typing import Self
 
 from fastapi import Request, Response
@@ -10,8 +9,7 @@ from modiste.server import bodies
 from modiste.server.access import cookie_name, unauthorised
 from modiste.server.routing import Routes, json_response
 from modiste.server.service import Service
-from modiste.shop import Shop
-from modiste.store.keys import MAX_NAME_LENGTH, SESSION_SECONDS, Caller, Key, NewKey, Role
+from modiste.store.keys import SESSION_SECONDS, Caller
 
 route = Routes("Keys", None, "office")
 
@@ -26,17 +24,6 @@ class SignIn(bodies.Body):
         if (self.token is None) == (self.key is None):
             raise ValueError("give either a token or a key")
         return self
-
-
-class KeyRequest(bodies.Body):
-    model_config = bodies.examples({"role": "ask", "name": "storefront"})
-    role: Role
-    name: str = Field("", max_length=MAX_NAME_LENGTH)
-
-
-@dataclass
-class Keys:
-    keys: list[Key]
 
 
 @route("POST /session")
@@ -71,22 +58,3 @@ def sign_out(service: Service, request: Request) -> Response:
     response = Response(status_code=204)
     response.delete_cookie(cookie_name(request), httponly=True, samesite="strict")
     return response
-
-
-@route("GET /keys", role="admin")
-def keys(shop: Shop) -> Keys:
-    """The keys, without their secrets."""
-    return Keys(shop.keys.all())
-
-
-@route("POST /keys", role="admin", status=201)
-def add_key(shop: Shop, body: KeyRequest) -> NewKey:
-    """Make a key. It is shown this once."""
-    return shop.keys.create(body.role, name=body.name)
-
-
-@route("DELETE /keys/{key_id}", role="admin", status=204)
-def revoke_key(service: Service, key_id: str) -> None:
-    """End a key, and the sessions that it opened."""
-    service.shop.keys.revoke(key_id)
-    service.access.forget()
