@@ -17,6 +17,8 @@ ROUTE = "/webhooks/shopify"
 VARIANTS_IN_FULL = 100
 ZONE = timezone(timedelta(hours=-5))
 
+_IDS = itertools.count(2**60)  # which a float would round
+
 
 @dataclass
 class Webhook:
@@ -52,7 +54,7 @@ class MockShopify:
         self.address, self.locations, self.outbox = address, locations, []
         self.now = (now or datetime.now(UTC) + timedelta(seconds=1)).replace(microsecond=0)
         self.products, self.orders, self.levels, self.untracked = {}, [], {}, set()
-        self._ids, self._moments = itertools.count(2**60), itertools.count()  # ids that a float would round
+        self._moments = itertools.count()
 
     def take(self):
         webhooks, self.outbox = self.outbox, []
@@ -77,7 +79,7 @@ class MockShopify:
         """Each variant is its options' values, its SKU and its stock, which is at the first location."""
         time = self.tick()
         product = self.products[handle] = {
-            "id": next(self._ids),
+            "id": next(_IDS),
             "handle": handle,
             "title": title,
             "body_html": f"<p>A <b>{title}</b>.</p>",
@@ -101,8 +103,8 @@ class MockShopify:
     def add_variant(self, product, *values, tracked=True):
         """Follow it with `edit`."""
         *options, sku, stock = values
-        item = next(self._ids)
-        variant = {"id": next(self._ids), "sku": sku, "price": "40.00", "inventory_policy": "deny", "image_id": None}
+        item = next(_IDS)
+        variant = {"id": next(_IDS), "sku": sku, "price": "40.00", "inventory_policy": "deny", "image_id": None}
         variant |= {f"option{n}": value for n, value in enumerate([*options, None, None][:3], 1)}
         product["variants"].append(variant | {"inventory_item_id": item, "product_id": product["id"]})
         self.levels[item] = {self.locations[0]: stock}
@@ -170,7 +172,7 @@ class MockShopify:
     # Customers and orders
 
     def add_customer(self, email):
-        customer = {"id": next(self._ids), "email": email, "created_at": self.tick(), "first_name": "Zelda"}
+        customer = {"id": next(_IDS), "email": email, "created_at": self.tick(), "first_name": "Zelda"}
         self.emit("customers/create", customer | {"phone": "555-0199"})
         return customer
 
@@ -183,7 +185,7 @@ class MockShopify:
         """`skus` gives the quantity of each."""
         time = self.tick()
         order = {
-            "id": next(self._ids),
+            "id": next(_IDS),
             "name": f"#{1001 + len(self.orders)}",
             "email": customer["email"] if customer else "",
             "customer": customer,
@@ -203,7 +205,7 @@ class MockShopify:
     def line(self, sku, quantity):
         product, variant = self.variant(sku)
         options = " / ".join(filter(None, (variant[f"option{n}"] for n in "123")))
-        line = {"id": next(self._ids), "sku": sku, "name": f"{product['title']} - {options}"}
+        line = {"id": next(_IDS), "sku": sku, "name": f"{product['title']} - {options}"}
         line |= {"variant_id": variant["id"], "product_id": product["id"], "fulfillment_status": None}
         return line | {"quantity": quantity, "current_quantity": quantity}
 
@@ -228,7 +230,7 @@ class MockShopify:
                 line["current_quantity"] -= quantity
                 part = {"line_item_id": line["id"], "quantity": quantity, "restock_type": restock_type}
                 parts.append(part | {"line_item": line})
-        refund = {"id": next(self._ids), "order_id": order["id"], "created_at": self.tick(), "return": None} | fields
+        refund = {"id": next(_IDS), "order_id": order["id"], "created_at": self.tick(), "return": None} | fields
         order["refunds"].append(refund | {"refund_line_items": parts})
         self.emit("refunds/create", order["refunds"][-1])
         self.update_order(order, financial_status="refunded" if in_full else "partially_refunded")

@@ -1,6 +1,6 @@
 import pytest
 
-from modiste import ModisteError
+from modiste import ModisteError, Shop
 from modiste.store.changes import Changes
 
 
@@ -146,3 +146,45 @@ def test_an_items_price_stands_for_all_its_sizes(stocked):
 def test_a_bad_argument_is_explained(stocked, products, call):
     with pytest.raises(ModisteError):
         call(stocked, products)
+
+
+@pytest.mark.parametrize("step", [1, -1])
+def test_an_inventory_export_does_not_sell_out_what_keeps_selling(shop, save, tmp_path, step):
+    products = save(
+        "Handle,Title,Option1 Name,Option1 Value,Variant SKU,Variant Inventory Policy\n"
+        "tee,Tee,Size,S,T-S,continue\ntee,,,M,T-M,deny\n"
+    )
+    counts = save("Handle,Option1 Name,Option1 Value,SKU,Location,Available\ntee,Size,S,T-S,A,0\ntee,Size,M,T-M,A,0\n")
+    for file in (products, counts)[::step]:
+        shop.import_files(file)
+    assert shop.item("tee").sizes == ("S",)
+    shop.export(tmp_path / "export")
+    with Shop(tmp_path / "copy") as copy:
+        copy.import_files(tmp_path / "export")
+        assert not copy.import_files(counts).changed
+    shop.update_items({"sku": "T-S", "stock": 0})
+    assert shop.item("tee").sizes == ()
+
+
+@pytest.mark.parametrize(
+    "feed",
+    [
+        "item_id,title,sku,stock,price\n1,Tee,A,2,3\n2,Cap,B,many,3\n",
+        "Handle,Title,Variant SKU,Variant Inventory Qty,Variant Price\n1,Tee,A,2,3\n2,Cap,B,2,free\n",
+        "sku,stock\nA,2\nB,many\n",
+        '{"item_id": "1", "title": "Tee"}\n{"item_id": "2", "title": "Cap\n',
+    ],
+    ids=["table", "Shopify", "stock", "broken JSON"],
+)
+def test_a_skipped_row_of_a_full_feed_stays_on_sale(shop, save, tmp_path, feed):
+    shop.import_files(save("item_id,brand,sku,stock\n1,X,A,1\n2,X,B,1\n3,X,C,1\n"))
+    assert shop.import_files(save(feed), replace=True, skip_bad_rows=tmp_path / "bad.csv").bad_rows == 1
+    stock = shop._live.state().stock
+    assert sorted(stock.catalog.ids[item] for item in stock.available.nonzero()[0]) == ["1", "2"]
+
+
+def test_a_products_other_rows_outlive_a_bad_first_one(stocked, products, save, tmp_path):
+    feed = save(products.read_text().replace("R-S,2,40", "R-S,2,free").replace("B-S,1,", "B-S,7,"))
+    report = stocked.import_files(feed, replace=True, skip_bad_rows=tmp_path / "bad.csv")
+    assert (report.changes["stock"].changed, report.changes["stock"].removed, stocked.status().items) == (1, 0, 3)
+    assert (stocked.item("R-S").title, stocked.item("R-S").sizes) == ("Linen shirt", ("S", "M"))

@@ -67,5 +67,5 @@ def test_an_export_never_overwrites(full, tmp_path):
 def test_a_newer_export_is_refused(full, tmp_path):
     path = tmp_path / "export" / "modiste-shop.json"
     path.write_text(json.dumps(json.loads(path.read_text()) | {"format": 9}))
-    with pytest.raises(ModisteError, match=r"format 9.*up to 1"):
+    with pytest.raises(ModisteError, match=r"format 9.*up to 2"):
         full.import_files(path.parent)

@@ -171,3 +171,29 @@ def test_erasing_covers_times_that_lie_ahead(shop, save):
     shop.import_files(sales)
     shop.erase("ann")
     assert not Shop(shop.folder).import_files(sales).changed
+
+
+@pytest.mark.parametrize(
+    ("text", "disliked"),
+    [
+        ("user_id,item_id,rating\nann,a,2\nann,b,3\nann,c,\n", ["a"]),
+        ("review_id,event_id,customer,product,stars\n1,1,ann,a,1\n2,2,ann,b,5\n3,3,ann,c,4.5\n", ["a"]),
+        ("user_id,item_id,rating\nann,a,1\nann,b,1\nann,c,1\n", []),  # marks, and no stars
+        ("ann a 1\nann b 5\nann c 2\n", []),  # research sets count every review
+        ("user_id,parent_asin,rating\nann,a,1\nann,b,5\nann,c,2\n", []),
+        ("user_id:token\titem_id:token\trating:float\nann\ta\t1\nann\tb\t5\nann\tc\t2\n", []),
+    ],
+)
+def test_a_low_rating_in_a_shops_own_file_is_a_dislike(shop, save, history, text, disliked):
+    shop.import_files(save(text))
+    expected = [(item, "purchase") for item in "abc"] + [(item, "dislike") for item in disliked]
+    assert sorted(history(shop, "ann")) == sorted(expected)
+
+
+def test_an_order_stays_cancelled_when_its_first_line_is_skipped(stocked, save, tmp_path):
+    export = save(
+        "Name,Email,Financial Status,Created at,Lineitem quantity,Lineitem name\n"
+        f"#1,{ANN},voided,2024-03-01,some,Wool coat\n#1,{ANN},,2024-03-01,1,Wool coat\n"
+    )
+    assert stocked.import_files(export, skip_bad_rows=tmp_path / "bad.csv").bad_rows == 1
+    assert stocked.status().events == 0

@@ -107,6 +107,7 @@ def test_a_burst_is_not_held_to_the_rate_for_strangers(served, store, monkeypatc
 
 def test_nothing_personal_is_stored_or_logged(shop, caplog):
     caplog.set_level(logging.DEBUG, "modiste")
+    shop.configure(seed=0)  # which makes the shop
     with in_a_thread(shop, shopify_secret=SECRET) as api:
         store = MockShopify(api.address)
         store.add_product(*COAT)

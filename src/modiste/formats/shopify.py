@@ -113,15 +113,16 @@ def product_variants(table: Table) -> pl.DataFrame:
     }
     shared = (*_OF_THE_PRODUCT, "published", "status", "gift_card", "image", *(f"meta_{name}" for name in metafields))
     is_variant = pl.any_horizontal(pl.col("option1_value", "sku", "price", "title").is_not_null())
+    # Filled in before bad rows go, since the first row of a product may be one.
+    filled = pl.DataFrame(rows).with_columns(
+        *map(_of_product, shared),
+        is_variant=is_variant,
+        colour=option(options, COLOUR_OPTION),
+        size=option(options, SIZE_OPTION),
+        material=option(options, "(?i)^(material|fabric)$"),
+    )
     variants = (
-        cells.good(rows)
-        .with_columns(
-            *map(_of_product, shared),
-            is_variant=is_variant,
-            colour=option(options, COLOUR_OPTION),
-            size=option(options, SIZE_OPTION),
-            material=option(options, "(?i)^(material|fabric)$"),
-        )
+        cells.good(filled.to_dict())
         .filter("is_variant")
         .with_columns(
             item_id=colourway_id(pl.col("handle"), pl.col("colour")),
@@ -151,6 +152,7 @@ def product_variants(table: Table) -> pl.DataFrame:
         "taxonomy": (pl.coalesce("taxonomy", "google_category"), ["taxonomy", "google_category"]),
         "sku": (pl.col("sku"), ["sku"]),
         "stock": (pl.when(~untracked).then("quantity"), ["quantity"]),
+        "keeps_selling": (untracked, ["policy", "tracker"]),
     }
     columns = {name: value for name, (value, fields) in made.items() if any(found[field] for field in fields)}
     if table.has("option1_value"):
@@ -194,7 +196,8 @@ def _inventory(table: Table) -> Frames:
         size=option(options, SIZE_OPTION),
         stock=pl.sum_horizontal(f"count_{name}" for name in counts),
     )
-    yield "stock", summed(stock)
+    # The export does not say which variants keep selling at zero.
+    yield "stock", summed(stock).with_columns(counted=True)
 
 
 def _orders(table: Table) -> Frames:
@@ -211,7 +214,7 @@ def as_returns(purchases: pl.DataFrame) -> pl.DataFrame:
 def order_lines(table: Table) -> pl.DataFrame:
     """A purchase for each line of an order export, and whether its order was `refunded` in full."""
     cells = Cells(table.source, table.whole(_ORDER_COLUMNS))
-    lines = cells.good(
+    lines = pl.DataFrame(
         {
             "order_id": cells.require(cells.id("name"), "order number (Name)"),
             "user_id": cells.id("email"),
@@ -223,13 +226,13 @@ def order_lines(table: Table) -> pl.DataFrame:
             "cancelled_at": cells.text("cancelled_at"),
         }
     )
-    # Only an order's first line has its status.
+    # Only an order's first line has its status. Bad lines go last, so that the others keep theirs and their ids.
     lines = lines.with_columns(
         pl.col("user_id", "timestamp", "status", "cancelled_at").drop_nulls().first().over("order_id")
     ).with_columns(line=pl.coalesce("sku", "item_name").str.head(150))
     dropped = pl.col("cancelled_at").is_not_null() | pl.col("status").is_in(["voided", "expired"])
     repeat = pl.int_range(pl.len()).over("order_id", "line")
-    return lines.with_columns(
+    lines = lines.with_columns(
         kind=pl.lit("purchase"),
         cancelled=(dropped | (pl.col("quantity") <= 0)).fill_null(False),
         quantity=pl.col("quantity").clip(1),
@@ -238,4 +241,5 @@ def order_lines(table: Table) -> pl.DataFrame:
         event_id=pl.concat_str(
             "order_id", pl.col("timestamp").dt.epoch("s"), "line", repeat, separator="/", ignore_nulls=True
         ),
-    ).drop("status", "cancelled_at", "line")
+    )
+    return cells.good(lines.drop("status", "cancelled_at", "line").to_dict())

@@ -3,7 +3,7 @@
 from decimal import Decimal
 from typing import Annotated, Any, Self
 
-from pydantic import AwareDatetime, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
+from pydantic import AfterValidator, AwareDatetime, BaseModel, ConfigDict, Field, ValidationError
 
 from modiste.errors import BadValueError
 
@@ -13,7 +13,7 @@ MAX_LINES = 5_000
 Id = Annotated[str, Field(pattern=r"^[0-9]{1,20}$")]
 Count = Annotated[int, Field(ge=-(2**31), lt=2**31)]
 Units = Annotated[int, Field(ge=0, lt=2**31)]
-Email = Annotated[Annotated[str, Field(pattern="@", max_length=255)] | None, BeforeValidator(lambda text: text or None)]
+Email = Annotated[str | None, AfterValidator(lambda text: text if "@" in (text or "").strip("@ ") else None)]
 
 
 class Payload(BaseModel):
@@ -137,7 +137,7 @@ class Redaction(Payload):
 
 
 class Line(Identified):
-    name: str = Field(pattern=r"\w")
+    name: str = Field(pattern=r"\S")
     sku: str | None = None
     variant_id: Id | None = None
     quantity: Units

@@ -60,18 +60,28 @@ class CatalogImporter:
             for item in old_prices.keys() - self._stock.current if source == RECORDS else ():
                 set_fields(self._write, [item], price=old_prices[item])  # all that was said of it came too late
 
-    def finish(self) -> None:
+    def finish(self, skipped: Set[str]) -> None:
+        """`skipped` has the ids, handles and SKUs of the bad rows, which were in the feed and so stay as they were."""
         write, changes = self._write, self._report.changes
         changes["stock"] += clear_prices(write, sorted(self._repriced))
-        if self._replace and self._items_fed:
-            changes["items"] += mark_departed(write, self._items_fed)
-        if self._replace and self._stock.named:
-            changes["stock"] += self._stock.sell_out_others()
+        if self._replace:
+            self._retire_the_rest(skipped)
         if self._renamed or self._stock.has_new_codes:
             self._match_earlier_rows()
         self._report.note_examples("Stock rows whose SKU names no single item", self._unmatched, "Give their item_id.")
         if self._stock.stale:
             self._report.notes.append(f"Stock rows older than what the shop holds, left out: {self._stock.stale:,}.")
+
+    def _retire_the_rest(self, skipped: Set[str]) -> None:
+        matcher, changes = Matcher(self._write.connection), self._report.changes
+        matcher.look_up(skipped)
+        by_handle = [item for name in skipped for item in matcher.with_handle(name)]
+        whole = set(matcher.listed([*skipped, *by_handle]).values())
+        by_sku = matcher.listed(item for name in skipped for item in matcher.with_sku(name)).values()
+        if self._items_fed:
+            changes["items"] += mark_departed(self._write, {*self._items_fed, *whole, *by_sku})
+        if self._stock.named:
+            changes["stock"] += self._stock.sell_out_others(whole, skipped)
 
     def _by_id(self, rows: pl.DataFrame, source: str) -> Sequence[pl.DataFrame]:
         """The rows with each handle replaced by the items under it, and then those that a known SKU names."""

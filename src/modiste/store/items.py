@@ -26,7 +26,8 @@ _HANDLES = (
 )
 _WITH_SKUS = (
     select(
-        *items.c["item_id", "handle", "style_id", "audience", "departed"], *skus.c["sku", "size", "stock", "updated_at"]
+        *items.c["item_id", "handle", "style_id", "audience", "departed"],
+        *skus.c["sku", "size", "stock", "keeps_selling", "updated_at"],
     )
     .outerjoin(skus, skus.c.item == items.c.number)
     .where(items.c.listed)

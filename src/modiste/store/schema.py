@@ -67,6 +67,7 @@ skus = Table(
     Column("price", Double),
     Column("updated_at", BigInteger, nullable=False),
     Column("change", BigInteger, nullable=False, index=True),
+    Column("keeps_selling", Boolean),  # whatever a warehouse counts; null if no source has said
 )
 
 shoppers = Table(

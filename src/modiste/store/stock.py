@@ -1,7 +1,7 @@
 """Merging sizes, stock and prices into the store, and reading them back."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Set
 from typing import Any
 
 import polars as pl
@@ -30,7 +30,10 @@ class StockMerge:
         self.has_new_codes = False
 
     def apply(self, rows: Sequence[Row]) -> Changes:
-        """Each row has `item` and any of the SKU's other columns."""
+        """Each row has `item` and any of the SKU's other columns.
+
+        A `counted` row gives what is on the shelves, which does not sell out a SKU that keeps selling.
+        """
         connection = self._write.connection
         stored = rows_among(connection, _OF_ITEMS, list({row["item"] for row in rows}))
         before = {sku[0]: dict(zip(_NAMES, sku, strict=True)) for sku in stored}
@@ -41,7 +44,9 @@ class StockMerge:
         number = next_number(connection, skus)
         for given in rows:
             row = {name: value for name, value in given.items() if value is not None or name in ("stock", "price")}
-            stated = row.pop("updated_at", None)
+            stated, counted = row.pop("updated_at", None), row.pop("counted", False)
+            if row.get("keeps_selling"):
+                row.setdefault("stock", None)
             matches = _matching(by_item[row["item"]], row, named)
             if not matches:
                 matches = [dict.fromkeys(_NAMES) | {"number": number, "updated_at": stated or self._now}]
@@ -49,7 +54,7 @@ class StockMerge:
                 number += 1
             for sku in matches:
                 named[sku["number"]] = sku
-                self._update(sku, row, stated)
+                self._update(sku, row | {"stock": None} if counted and sku["keeps_selling"] else row, stated)
 
         written = [sku | {"change": self._write.change} for sku in named.values() if sku != before.get(sku["number"])]
         columns = {name: [sku[name] for sku in written] for name in _NAMES}
@@ -59,11 +64,15 @@ class StockMerge:
         added = len(named.keys() - before.keys())
         return Changes(added, len(written) - added, len(named) - len(written))
 
-    def sell_out_others(self) -> Changes:
+    def sell_out_others(self, spared_items: Set[int], spared_codes: Set[str]) -> Changes:
         """Set the stock of every SKU that no row named to zero."""
         connection, sold_out = self._write.connection, {"stock": 0, "change": self._write.change}
-        on_sale = connection.scalars(select(skus.c.number).where(skus.c.stock.is_distinct_from(0)))
-        gone = [number for number in on_sale if number not in self.named]
+        on_sale = select(skus.c.number, skus.c.item, skus.c.sku).where(skus.c.stock.is_distinct_from(0))
+        gone = [
+            number
+            for number, item, code in connection.execute(on_sale)
+            if number not in self.named and item not in spared_items and code not in spared_codes
+        ]
         for some in batches(gone):
             connection.execute(update(skus).where(skus.c.number.in_(some)).values(**sold_out, updated_at=self._now))
         return Changes(removed=len(gone))

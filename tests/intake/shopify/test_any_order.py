@@ -70,12 +70,12 @@ def test_the_story_in_its_own_order(told):
 
 
 @pytest.mark.parametrize("seed", range(4))
-def test_any_order_with_repeats_and_an_export_gives_the_same_shop(told, shop, seed):
+def test_any_order_with_repeats_and_an_export_gives_the_same_shop(told, either_shop, seed):
     steps, _, everything = told
     rng = random.Random(seed)
     steps = steps + rng.sample(steps, 10)
     rng.shuffle(steps)
-    assert after(shop, steps).everything() == everything
+    assert after(either_shop, steps).everything() == everything
 
 
 def test_backwards_too(told, shop):

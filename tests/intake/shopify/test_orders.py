@@ -127,7 +127,8 @@ def test_erasing_by_hand_deletes_orders_and_refunds_and_an_older_export_does_not
 
 
 @pytest.mark.parametrize("by", ["backup", "export"])
-def test_a_copy_of_the_shop_goes_on_where_it_was(shop, store, ann, tmp_path, by):
+def test_a_copy_of_the_shop_goes_on_where_it_was(either_shop, store, ann, tmp_path, by):
+    shop = either_shop
     store.now += timedelta(hours=2)
     order = store.place_order(ann, {"C-M": 2})
     store.edit(store.products["coat"], title="Old name", handle="parka")

@@ -193,3 +193,17 @@ def test_a_bad_payload_changes_nothing(linked, store):
     with pytest.raises(BadValueError, match=r"variants\.0\.price"):
         linked.hear()
     assert linked.on_sale() == ALL
+
+
+@pytest.mark.parametrize(("before", "after"), [(None, "C-M"), ("C-M", None), ("C-M", "NEW")])
+def test_a_variant_whose_code_changes_keeps_its_stock_and_sells_out(linked, store, before, after):
+    coat, variant = store.variant("C-M")
+    store.take()
+    for sku in (before, after):
+        variant["sku"] = sku
+        store.edit(coat)
+        linked.hear()
+    assert linked.on_sale() == {"coat--grey": "M"}
+    store.set_stock(after, 0)
+    linked.hear()
+    assert linked.on_sale() == {}

@@ -5,7 +5,7 @@ from collections import defaultdict
 
 import polars as pl
 
-from modiste.formats.colourways import summed
+from modiste.formats.colourways import folded
 from modiste.formats.shopify_payloads import InventoryItem, Level, Place
 from modiste.formats.shopify_rows import variant_rows
 from modiste.intake.shopify.delivery import Delivery
@@ -44,20 +44,22 @@ def with_stock(records: Records, listing: Listing, rows: pl.DataFrame) -> pl.Dat
     levels: dict[str | None, list[Record]] = defaultdict(list)
     for level in records.under("level", items):
         levels[level.parent].append(level)
-    stock, times = [], []
+    stock, selling, times = [], [], []
     for variant, item, counted_at in zip(listing.variants, items, listing.counted_at, strict=True):
         tracked = tracking.get(item, Record("tracked", item, body="true"))
-        count = None
+        count, keeps_selling = None, not json.loads(tracked.body) or variant.inventory_policy == "continue"
         if variant.id not in on_offer:
             count, counted_at = 0, listing.triggered_at
-        elif json.loads(tracked.body) and variant.inventory_policy != "continue":
+        elif not keeps_selling:
             count = _count(variant.inventory_quantity, counted_at, levels[item], locations)
+        selling.append(keeps_selling and variant.id in on_offer)
         stock.append(count)
         times.append(max(counted_at, tracked.triggered_at, *(level.triggered_at for level in levels[item])))
     offered = pl.Series([variant.id in on_offer for variant in listing.variants])
     return rows.with_columns(
         price=pl.when(offered).then("price"),
         stock=pl.Series(stock, dtype=pl.Int64),
+        keeps_selling=pl.Series(selling),
         updated_at=pl.Series(times).cast(TIME),
     )
 
@@ -86,4 +88,4 @@ def _restock(delivery: Delivery, product_id: str) -> None:
     listing = Listing.read(delivery.records, product_id)
     if listing and holder(delivery.records, listing.product.handle) == product_id:
         rows = with_stock(delivery.records, listing, variant_rows(listing.product, listing.variants))
-        delivery.apply([("stock", summed(rows.select("item_id", "sku", "size", "stock", "updated_at")))])
+        delivery.apply((kind, frame) for kind, frame in folded(rows.drop("price")) if kind == "stock")

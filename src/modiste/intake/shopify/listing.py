@@ -10,7 +10,7 @@ from modiste.store.shopify import Record, Records
 class Listing:
     product: Product
     triggered_at: int
-    variants: list[Variant]  # all that were ever given in full, deleted ones too
+    variants: list[Variant]  # all that were ever given in full, with deleted ones last
     counted_at: list[int]  # when each was last given
     deleted: bool
 
@@ -19,9 +19,11 @@ class Listing:
         record = records.one("product", product_id)
         if record is None:
             return None
-        stored = sorted(records.under("variant", [product_id]), key=lambda variant: int(variant.id))
+        product = Product.read(record.body)
+        offered = product.variant_ids
+        stored = sorted(records.under("variant", [product_id]), key=lambda one: (one.id not in offered, int(one.id)))
         return cls(
-            Product.read(record.body),
+            product,
             record.triggered_at,
             [Variant.read(variant.body) for variant in stored],
             [variant.triggered_at for variant in stored],

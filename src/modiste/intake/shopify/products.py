@@ -107,9 +107,9 @@ def _publish(delivery: Delivery, listing: Listing) -> None:
     others = stored.join(rows, on=_SKU, how="anti", nulls_equal=True)
     if listing.is_whole:
         staying |= set(others.filter(pl.col("updated_at") > listing.triggered_at)["item_id"])  # from a later export
-        # A row with no code and no size would speak for all of its item's SKUs.
-        gone = others.filter(pl.any_horizontal(pl.col("sku", "size").is_not_null())).select(_SKU)
-        frames.append(("stock", gone.with_columns(stock=0, updated_at=pl.lit(listing.triggered_at).cast(TIME))))
+        gone = others.drop_nulls("updated_at").select(_SKU)
+        gone = gone.with_columns(stock=0, keeps_selling=False, updated_at=pl.lit(listing.triggered_at).cast(TIME))
+        frames.insert(1, ("stock", gone))  # before the others, since one of these may be a SKU that is getting a code
     else:
         staying |= set(others.filter(~pl.col("departed"))["item_id"])
     departed = {*rows["item_id"], *stored["item_id"]} - (set() if listing.deleted else staying)
@@ -126,7 +126,8 @@ def _gender_in_style(stored: pl.DataFrame) -> str | None:
 
 def _note_untracked(delivery: Delivery, listing: Listing, rows: pl.DataFrame, stored: pl.DataFrame) -> None:
     """A webhook gives an untracked variant a count of zero. Until Shopify says more, an export's word on it holds."""
-    uncounted = set(stored.filter(pl.col("updated_at").is_not_null(), pl.col("stock").is_null()).select(_SKU).rows())
+    keeps_selling = pl.col("keeps_selling").fill_null(pl.col("stock").is_null())
+    uncounted = set(stored.drop_nulls("updated_at").filter(keeps_selling).select(_SKU).rows())
     tracked = {
         variant.inventory_item_id: sku not in uncounted
         for variant, sku in zip(listing.variants, rows.select(_SKU).rows(), strict=True)
