@@ -33,6 +33,11 @@ def command_named(words):
     return command, words
 
 
+def check_arguments(words):
+    command, rest = command_named(words)
+    command.make_context(command.name, rest)
+
+
 def options_of(script):
     """Its own, and those of the modules beside it that it imports."""
     source = script.read_text()
@@ -72,8 +77,7 @@ class Reader:
                 result = CliRunner().invoke(app, list(map(os.path.expandvars, arguments)), catch_exceptions=False)
                 assert result.exit_code == 0, result.output
             case ["modiste", *arguments]:
-                command, rest = command_named(arguments)
-                command.make_context(command.name, rest)
+                check_arguments(arguments)
             case _ if runs and re.search(rf"\bcurl\b.*{re.escape(ADDRESS)}", text, re.DOTALL):
                 self._curl(text)
             case ["python", script, *arguments] if script.startswith("benchmarks/"):

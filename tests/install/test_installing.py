@@ -10,7 +10,8 @@ from types import SimpleNamespace
 
 import pytest
 
-from tests.docs.pages import ROOT, examples_of
+from tests.docs.pages import ROOT, commands_of, examples_of
+from tests.docs.running import check_arguments
 
 pytestmark = pytest.mark.skipif(not os.environ.get("CHECK_INSTALL"), reason="It downloads. Run make test-install")
 
@@ -95,6 +96,13 @@ def test_the_quick_start_runs(core, demo):
     assert (core.home / "myshop/outfits.png").exists()
     example = next(example for example in examples_of(ROOT / "README.md") if example.language == "python")
     assert core.call("python", "-c", example.code).count("\n") > 5
+
+
+def test_the_commands_that_the_demo_suggests_exist(demo):
+    suggested = [words for _, words in commands_of(demo.partition("Try next:")[2]) if words[0] == "modiste"]
+    assert len(suggested) > 3
+    for words in suggested:
+        check_arguments(words[1:])
 
 
 def test_the_studio_is_served_and_korean_is_understood(core, demo):

@@ -1,5 +1,6 @@
 """Talking to the stylist."""
 
+import shlex
 import sys
 from collections.abc import Iterator
 from pathlib import Path
@@ -8,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from modiste.cli.options import Format, FormatOption, ShopFolder, User, open_shop
-from modiste.cli.output import outfit_json, say, show_json, show_outfits
+from modiste.cli.output import draw, outfit_json, say, show_json, show_outfits
 from modiste.errors import ModisteError
 
 if TYPE_CHECKING:
@@ -40,7 +41,7 @@ def chat(
             if not at_a_terminal:
                 raise
             say(f"Error: {error}", error=True)
-    say(f"To resume: modiste chat {shop} --id {talk.id}", error=True)
+    say(f"To resume: modiste chat {shlex.quote(str(shop))} --id {talk.id}", error=True)
 
 
 def _lines(prompt: bool) -> Iterator[str]:
@@ -67,6 +68,7 @@ def _show(talk: "Chat", reply: "Reply", output: Format, picture: Path | None) ->
         outfits, chips = list(map(outfit_json, reply.outfits)), [chip._asdict() for chip in reply.brief.chips]
         said = {name: getattr(reply, name) for name in ("text", "suggestions", "language")}
         show_json({"id": talk.id, **said, "outfits": outfits, "chips": chips})
+        draw(reply.outfits, picture)
         return
     show_outfits(reply.outfits, output, picture)
     aside = output == "csv"

@@ -47,6 +47,7 @@ def demo(
     for command in (
         f"match {here} {item}",
         f'outfits {here} --text "a summer party, no black" --budget 300 --size M --picture party.png',
+        f'chat {here} "something for a rainy date" "cheaper shoes"',
         f"capsule {here} --user {shopper} --picture capsule.png",
         f"styles {here} --map styles.png",
         f"evaluate {here}",

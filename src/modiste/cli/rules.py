@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from modiste.cli.options import FormatOption, ShopFolder, open_shop
-from modiste.cli.output import say, show_rows
+from modiste.cli.output import say, show_notes, show_rows
 
 app = typer.Typer(help="Pin, boost and block items.", no_args_is_help=True)
 
@@ -16,24 +16,28 @@ ItemName = Annotated[str, typer.Argument(help="An item's id, handle or SKU.")]
 def pin(shop: ShopFolder, item: ItemName, place: Annotated[int, typer.Option(help="Counted from 1.")] = 1) -> None:
     """Show an item at a fixed place in every recommendation that it qualifies for."""
     open_shop(shop).rules.pin(item, place=place)
+    say(f"Pinned {item} at place {place}.")
 
 
 @app.command()
 def boost(shop: ShopFolder, item: ItemName, factor: Annotated[float, typer.Option(help="Under 1 buries.")] = 2) -> None:
     """Multiply an item's odds of being chosen."""
     open_shop(shop).rules.boost(item, factor=factor)
+    say(f"Multiplied the odds of {item} by {factor:g}.")
 
 
 @app.command()
 def block(shop: ShopFolder, item: ItemName) -> None:
     """Never show an item."""
     open_shop(shop).rules.block(item)
+    say(f"Blocked {item}.")
 
 
 @app.command()
 def block_pair(shop: ShopFolder, item: ItemName, other: ItemName) -> None:
     """Never show two items as going together."""
     open_shop(shop).rules.block_pair(item, other)
+    say(f"Blocked {item} with {other}.")
 
 
 @app.command()
@@ -45,4 +49,7 @@ def clear(shop: ShopFolder, item: ItemName) -> None:
 @app.command("list")
 def list_rules(shop: ShopFolder, output: FormatOption = "table") -> None:
     """Show the rules."""
-    show_rows([rule.model_dump() for rule in open_shop(shop).rules.all()], output)
+    rules = open_shop(shop).rules.all()
+    show_rows([rule.model_dump() for rule in rules], output)
+    if not rules:
+        show_notes(["The shop has no rules."])
