@@ -1,46 +1,104 @@
 """Measures photo encoding, and the splitting of photos of people.
 
-python benchmarks/photos.py speed PHOTO_FOLDER      files to vectors, beside the stock transformers pipeline
-python benchmarks/photos.py figures ITEMS_CSV PHOTO_FOLDER      figures composed from product shots named by item id
+python benchmarks/photos.py speed PHOTOS      files to vectors, beside the stock transformers pipeline
+python benchmarks/photos.py accuracy FOLDER      completing outfits, with our vectors and with the stock pipeline's
+python benchmarks/photos.py figures ITEMS_CSV PHOTOS      figures composed from product shots
+
+PHOTOS is a folder or a zip of photos named by item id. FOLDER holds items.csv, outfits.csv, photos.zip and test.csv,
+whose columns are `given`, `choices` and `answer`: item ids, separated by spaces.
 """
 
 import argparse
+import shutil
+import tempfile
 import time
 from collections import defaultdict
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 import polars as pl
 from PIL import Image, ImageDraw, ImageFilter
 
+from modiste import Shop
 from modiste.catalog import CATALOG, SLOTS
 from modiste.encoders import encode_photos, load_photo_encoder, split_person
 from modiste.encoders.backdrop import sketch
+from modiste.encoders.colour import COLOUR_BINS
 from modiste.encoders.photos import DEFAULT_NETWORK
+from modiste.encoders.vectors import unit_rows
 from modiste.images import open_photo
 from modiste.language import load_lexicon, read_traits
+from modiste.metrics import ratio_of
+from modiste.model.photo_vectors import PHOTOS_A_TASK
 from modiste.tables import completed
 
+STOCK_BATCHES = (1, 8)  # its default, and a batch
 SKINS = ("#f3d2bd", "#e0ac8a", "#c68a62", "#8d5a3b", "#5a3825")
 WORN = {"top": ("t-shirt", "shirt", "sweater"), "bottom": ("trousers", "jeans"), "shoes": ("shoes", "sneakers")}
 
 
-def speed(args: argparse.Namespace) -> None:
+@contextmanager
+def photo_files(photos: Path) -> Iterator[list[Path]]:
+    with tempfile.TemporaryDirectory() as scratch:
+        if photos.is_file():
+            shutil.unpack_archive(photos, scratch)
+            photos = Path(scratch)
+        yield sorted(path for path in photos.rglob("*") if path.is_file())
+
+
+def stock_pipeline(args: argparse.Namespace) -> Callable[..., np.ndarray]:
     from transformers import pipeline
 
-    paths = sorted(args.photos.iterdir())[: args.count]
-    ours = load_photo_encoder(args.encoder, args.device)
     stock = pipeline("image-feature-extraction", model=args.encoder, device=args.device, pool=True)
-    runs = {
-        "modiste": lambda files: list(encode_photos(ours, files)),
-        "stock pipeline": lambda files: stock([str(file) for file in files]),
-        "stock pipeline, batches of 32": lambda files: stock([str(file) for file in files], batch_size=32),
-    }
-    for name, run in runs.items():
-        run(paths[:32])
-        start = time.perf_counter()
-        run(paths)
-        print(f"{name}: {len(paths) / (time.perf_counter() - start):.1f} photos a second")
+    return lambda files, batch: np.array(stock(list(map(str, files)), batch_size=batch), np.float32)[:, 0]
+
+
+def speed(args: argparse.Namespace) -> None:
+    """The runners take turns, so that a busy moment does not fall on one of them."""
+    ours, stock = load_photo_encoder(args.encoder, args.device), stock_pipeline(args)
+    runs = {"modiste": partial(encode_photos, ours)}
+    runs |= {f"stock pipeline, {batch} at a time": partial(stock, batch=batch) for batch in STOCK_BATCHES}
+    seconds = dict.fromkeys(runs, 0.0)
+    with photo_files(args.photos) as paths:
+        drawn = list(np.random.default_rng(args.seed).permutation(paths)[: args.count])
+        for run in runs.values():
+            run(drawn[:32])
+        for first in range(0, len(drawn), PHOTOS_A_TASK):
+            for name, run in runs.items():
+                started = time.perf_counter()
+                run(drawn[first : first + PHOTOS_A_TASK])
+                seconds[name] += time.perf_counter() - started
+    print("\n".join(f"{name}: {len(drawn) / taken:.1f} photos a second" for name, taken in seconds.items()))
+    our_time, *stock_times = seconds.values()
+    print(f"modiste is {min(stock_times) / our_time:.1f} times as fast as the stock pipeline at its best.")
+
+
+def accuracy(args: argparse.Namespace) -> None:
+    """The third row adds our colour histogram to the stock vectors, so that only the network's part differs."""
+    with photo_files(args.folder / "photos.zip") as paths, tempfile.TemporaryDirectory() as scratch:
+        ours = np.array(encode_photos(load_photo_encoder(args.encoder, args.device), paths))
+        stock = unit_rows(stock_pipeline(args)(paths, STOCK_BATCHES[-1]))
+        coloured = np.hstack([stock, ours[:, -COLOUR_BINS:]])
+        marks = {}
+        for name, vectors in (("modiste", ours), ("stock", stock), ("stock, with our colours", coloured)):
+            np.savez(file := Path(scratch, "vectors.npz"), ids=[path.stem for path in paths], vectors=vectors)
+            with Shop(Path(scratch, name)) as shop:
+                shop.import_files(args.folder / "items.csv", args.folder / "outfits.csv", file)
+                shop.train(seed=args.seed)
+                marks[name] = right_answers(shop, args.folder / "test.csv", args.count)
+            ratio = (
+                "" if name == "modiste" else f", and ours is {ratio_of(marks['modiste'], marks[name]):.3f} times that"
+            )
+            print(f"{name}: {marks[name].mean():.3f} of {len(marks[name]):,} right{ratio}", flush=True)
+
+
+def right_answers(shop: Shop, test: Path, most: int | None) -> np.ndarray:
+    questions = pl.read_csv(test, infer_schema=False, n_rows=most).select("given", "choices", "answer").rows()
+    picked = ((shop.match(given.split(), among=choices.split(), k=1), answer) for given, choices, answer in questions)
+    return np.array([bool(picks) and picks[0].item_id == answer for picks, answer in picked], float)
 
 
 def compose(
@@ -73,8 +131,12 @@ def compose(
 
 
 def figures(args: argparse.Namespace) -> None:
+    with photo_files(args.photos) as paths:
+        measure_figures({path.stem: path for path in paths}, args)
+
+
+def measure_figures(files: dict[str, Path], args: argparse.Namespace) -> None:
     rng = np.random.default_rng(args.seed)
-    files = {path.stem: path for path in args.photos.iterdir()}
     items = completed(pl.read_csv(args.items, infer_schema=False), CATALOG).filter(pl.col("item_id").is_in(list(files)))
     traits, paths = read_traits(items, load_lexicon()), [files[name] for name in items["item_id"]]
     products = rng.permutation(len(paths))[:1000]
@@ -82,7 +144,7 @@ def figures(args: argparse.Namespace) -> None:
     encoder, pools, vectors = load_photo_encoder(args.encoder, args.device), {}, {}
     for slot in WORN:
         pools[slot] = rng.permutation(np.flatnonzero(traits.slot == SLOTS.index(slot)))[:300]
-        vectors[slot] = np.array([vector for _, vector in encode_photos(encoder, [paths[n] for n in pools[slot]])])
+        vectors[slot] = np.array(encode_photos(encoder, [paths[n] for n in pools[slot]]))
     for scenery in (False, True):
         results = defaultdict(list)
         for _ in range(args.count):
@@ -104,7 +166,8 @@ def figures(args: argparse.Namespace) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     commands = parser.add_subparsers(required=True)
-    for run, inputs, count in ((speed, ["photos"], 512), (figures, ["items", "photos"], 100)):
+    benchmarks = (speed, ["photos"], 512), (accuracy, ["folder"], None), (figures, ["items", "photos"], 100)
+    for run, inputs, count in benchmarks:
         command = commands.add_parser(run.__name__)
         for name in inputs:
             command.add_argument(name, type=Path)

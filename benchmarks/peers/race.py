@@ -2,7 +2,7 @@
 
     python benchmarks/peers/race.py FOLDER bpr     # bpr-mf and implicit's BPR, to its best AUC, at equal factors
     python benchmarks/peers/race.py FOLDER vbpr    # vbpr and Cornac's VBPR, likewise
-    python benchmarks/peers/race.py FOLDER als     # any model of modiste's and implicit's ALS, to its best NDCG@10
+    python benchmarks/peers/race.py FOLDER als     # graph (or any --model) and implicit's ALS, to its best NDCG@10
 
 The rules favour the peer. Its settings are chosen on the test itself, and its clock stops as soon as any of them
 comes within half a percent of its best. modiste must reach the best itself. Neither clock counts loading or scoring.
@@ -28,7 +28,7 @@ from modiste.settings import Settings
 RACES = {
     "bpr": ("implicit-bpr", "bpr-mf", "auc"),
     "vbpr": ("cornac-vbpr", "vbpr", "auc"),
-    "als": ("implicit-als", "ensemble", "ndcg@10"),
+    "als": ("implicit-als", "graph", "ndcg@10"),
 }
 BY_EPOCH = ("bpr-mf", "vbpr", "fpmc", "fossil", "context")
 NEAR = 0.995

@@ -19,7 +19,6 @@ from modiste.evaluation.exam import COLD_UNDER, Exam
 from modiste.evaluation.options import SplitOptions
 from modiste.events import NO_TIME, PURCHASE, Log, trails_of
 from modiste.live import Live
-from modiste.recommend.factors.model import photo_features
 from modiste.splits import Split
 from modiste.store.database import Database
 from modiste.store.shoppers import read_shoppers
@@ -73,7 +72,7 @@ class DataSet:
         asked = np.union1d(known.shoppers, (new or known).shoppers)
         order = np.lexsort((np.random.default_rng(0).random(len(trails.items)), trails.baskets()))
         events = {"shoppers": trails.shoppers[order], "items": trails.items[order]}  # a basket is never in id order
-        np.savez(folder / "task.npz", asked=asked, photos=photo_features(snapshot.content), **events)
+        np.savez(folder / "task.npz", asked=asked, photos=snapshot.content.looks(slice(None)), **events)
         save_npz(folder / "words.npz", snapshot.content.words, compressed=False)
         return Task(known, new, asked, folder)
 

@@ -18,7 +18,7 @@ app = typer.Typer()
 def train(
     shop: ShopFolder,
     model: Annotated[
-        str | None, typer.Option(help="ensemble, context, fossil, fpmc, vbpr, bpr-mf, cigar or popular.")
+        str | None, typer.Option(help="ensemble, context, fossil, fpmc, vbpr, bpr-mf, cigar, graph or popular.")
     ] = None,
     settings: SettingsOption = None,
     ray: Annotated[str | None, typer.Option(metavar="HOST:PORT", help="Encode new photos on this Ray cluster.")] = None,
