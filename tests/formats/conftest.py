@@ -28,7 +28,7 @@ def read(save, notes):
         path = save(content) if isinstance(content, str | bytes) else content
         frames = {}
         for part in read_files([path], ReadOptions(**options), notes):
-            for name, dtype in part.rows.schema.items():
+            for name, dtype in part.rows.drop("counted", strict=False).schema.items():
                 assert dtype == SCHEMAS[part.kind].get(name, pl.String if part.kind == "items" else None), name
             frames.setdefault(part.kind, []).append(part.rows)
         return {kind: pl.concat(parts, how="diagonal") for kind, parts in frames.items()}

@@ -3,10 +3,12 @@
 import gzip
 import io
 import random
+import sys
 import zipfile
 from contextlib import suppress
 
 import numpy as np
+import polars as pl
 import pytest
 import xlsxwriter
 
@@ -20,6 +22,8 @@ ENTITIES = '<!DOCTYPE r [<!ENTITY a "aaaa"><!ENTITY b "&a;&a;&a;">]><r><item><id
     ("content", "message"),
     [
         pytest.param(ENTITIES, "entities", id="entities"),
+        pytest.param('<!DOCTYPE r [<!ATTLIST a href CDATA "x">]><r/>', "default attributes", id="defaults"),
+        pytest.param("{'id': 1, 'a': [" + "1," * 500_000 + "]}", "1,000,000 characters", id="long literal"),
         pytest.param("<a>" * 1000, "nested", id="deep xml"),
         pytest.param("[" * 100_000, "nested", id="deep json"),
         pytest.param('{"id": 1, "a": ' + "[" * 50 + "]" * 50 + "}", "nested", id="deep record"),
@@ -56,6 +60,60 @@ def test_a_sheet_with_one_far_cell_is_refused(read, tmp_path):
         sheet.write("XFD1048576", 1)
     with pytest.raises(BadFileError, match="over the limit"):
         read(tmp_path / "far.xlsx")
+
+
+def workbook(changes):
+    """A small one, with some text of its XML replaced."""
+    with xlsxwriter.Workbook(plain := io.BytesIO(), {"in_memory": True}) as book:
+        book.add_worksheet().write_column("A1", ["item_id", "Tee"])
+    with zipfile.ZipFile(plain) as before, zipfile.ZipFile(changed := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as after:
+        for name in before.namelist():
+            text = before.read(name).decode()
+            for old, new in changes.items():
+                text = text.replace(old, new)
+            after.writestr(name, text)
+    return changed.getvalue()
+
+
+def parquet(frame):
+    frame.write_parquet(buffer := io.BytesIO(), statistics=False)
+    return buffer.getvalue()
+
+
+def one_long_text_in_every_cell():
+    rows = "".join(f'<row r="{n}"><c r="A{n}" t="s"><v>1</v></c></row>' for n in range(3, 100))
+    return workbook({"Tee": "T" * 1_000_000, "</sheetData>": rows + "</sheetData>"})
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="the decoder's memory is capped only on Linux")
+@pytest.mark.parametrize(
+    "make",
+    [
+        pytest.param(lambda: workbook({'uniqueCount="2"': 'uniqueCount="99999999999"'}), id="false count"),
+        pytest.param(one_long_text_in_every_cell, id="shared text"),
+        pytest.param(lambda: parquet(pl.select(user_id=pl.repeat(1, 5_000_000), item_id=1)), id="runs"),
+        pytest.param(
+            lambda: parquet(pl.select(id=pl.int_range(100), title=pl.lit("T" * 1_000_000, pl.Categorical))),
+            id="dictionary",
+        ),
+    ],
+)
+def test_a_file_that_would_abort_or_swamp_its_decoder_is_refused(read, make):
+    with pytest.raises(BadFileError, match=r"unpacks|far more memory"):
+        read(make())
+
+
+def test_a_cut_off_parquet_file_is_explained(read):
+    with pytest.raises(BadFileError, match=r"cannot be read as Parquet \(.+\). Export it again"):
+        read(parquet(pl.DataFrame({"item_id": ["a"]}))[:-9])
+
+
+def test_a_line_may_reach_its_limit_and_not_pass_it(read, monkeypatch):
+    monkeypatch.setattr(source, "MAX_LINE", 100)
+    monkeypatch.setattr("modiste.formats.delimited.BLOCK", 50)
+    assert len(read(f"id,title\na,{'x' * 98}\n")["items"]) == 1
+    with pytest.raises(BadFileError, match="limit of 100 characters"):
+        read(f"id,title\na,{'x' * 99}\n")
 
 
 def test_an_archive_of_objects_is_never_unpickled(read, tmp_path):

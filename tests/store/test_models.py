@@ -1,5 +1,5 @@
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -7,6 +7,7 @@ import pytest
 from scipy.sparse import csr_array
 
 from modiste.errors import NotReadyError, StoreError
+from modiste.store.arrays import MAPPED_FROM_BYTES
 from modiste.store.database import Database
 from modiste.store.models import MODELS_KEPT, Models
 
@@ -60,6 +61,7 @@ def test_a_model_comes_back_as_it_was(models):
         ("model.layers.0.weights.npy", lambda path: path.write_bytes(path.read_bytes().replace(b"(2, 3)", b"(((((("))),
         ("model.layers.0.weights.npy", lambda path: path.write_bytes(path.read_bytes()[:-1] + b"\x7f")),
         ("checksums.json", lambda path: path.write_text("[]")),
+        ("checksums.json", lambda path: path.write_text("{}")),
         ("model.graph.indices.npy", lambda path: np.save(path, np.array([0, 1, 99], np.int32))),
         ("model.json", lambda path: path.write_text(path.read_text().replace('"Layer"', '"Popen"'))),
         ("model.json", lambda path: path.write_text("{")),
@@ -72,17 +74,20 @@ def test_a_damaged_model_is_explained(models, tmp_path, name, damage):
         models.load(Model, 1)
 
 
-def test_a_newer_format_is_refused(models, tmp_path):
-    (tmp_path / "models" / "1" / "format").write_text("9")
-    with pytest.raises(StoreError, match=r"format 9.*up to 1"):
-        models.load(Model, 1)
+@pytest.mark.parametrize("database_url", [None])
+def test_only_large_arrays_are_mapped(models):
+    large = Layer(np.ones(MAPPED_FROM_BYTES, np.int8), 1.0)
+    loaded = models.load(Model, models.publish(replace(MODEL, spare=large), {}))
+    assert isinstance(loaded.spare.weights.base, np.memmap)
+    assert not isinstance(loaded.layers[0].weights.base, np.memmap)
 
 
 def test_the_last_few_are_kept_to_roll_back_to(models, tmp_path):
     for _ in range(4):
-        models.publish(MODEL, {})
+        with models.training():
+            models.publish(MODEL, {})
     assert len(list((tmp_path / "models").iterdir())) == MODELS_KEPT
-    assert models.roll_back() == 4
+    assert models.roll_back(None, lambda version: models.load(Model, version)) == 4
     assert [model.version for model in models.stored() if model.serving] == [4]
 
 

@@ -1,7 +1,7 @@
 """Writes a small shop that uses every table, and what it answered, for all later versions to open.
 
-Run `python tests/stored/writing.py` once for each release that changes the schema or the model format, and commit the new
-zip. A question may be added here, since a shop is held only to those that it answered.
+Run `python tests/stored/writing.py` once for each release that changes the schema or the model format, and commit the
+new zip. A question may be added here, since a shop is held only to those that it answered.
 """
 
 import hashlib

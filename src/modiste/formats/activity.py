@@ -24,6 +24,8 @@ _SPEAKERS = dict.fromkeys(("shopper", "user", "customer", "us"), "shopper")
 _SPEAKERS |= dict.fromkeys(("stylist", "assistant", "coordinator", "co"), "stylist")
 NOBODY = ["NULL", "null", "\\N", "N/A", "n/a", "NaN", "-", "guest", "Guest", "GUEST"]
 _CANCELLED = ("cancelled", "canceled", "voided", "void")
+_STARS = ("rating", "stars", "star_rating", "review_rating")
+_MOST_STARS_OF_A_DISLIKE = 2
 _RETURNED = ("refunded", "returned")
 
 
@@ -53,8 +55,28 @@ def read_events(table: Table) -> Frames:
             rows["cancelled"] = cells.truth(columns["cancelled"])
         if "status" in columns:
             rows["status"] = per_value(cells.text(columns["status"]), keyword, pl.String)
+        if "kind" not in columns and (stars := _stars_column(table)):
+            used.append(stars)
+            rows["stars"] = cells.text(stars).str.extract(r"^(\d+([.,]\d+)?)").str.replace(",", ".").cast(pl.Float64)
         remark_unused(table.source, batch.columns, used)
-        yield "events", _settled(cells.good(rows))
+        yield "events", _with_dislikes(_settled(cells.good(rows)))
+
+
+def _stars_column(table: Table) -> str | None:
+    """None in a research set, such as Amazon's or RecBole's."""
+    name = next(filter(table.has, _STARS), None)
+    is_research = table.source.research or table.has("parent_asin") or ":" in table.headings.get(name or "", "")
+    return None if is_research else name
+
+
+def _with_dislikes(events: pl.DataFrame) -> pl.DataFrame:
+    """A low rating says that the item was bought, and then disliked. A column of ones and noughts holds no stars."""
+    if "stars" not in events.columns:
+        return events
+    stars = pl.col("stars")
+    low = events.filter((stars > 0) & (stars <= _MOST_STARS_OF_A_DISLIKE) & (stars.max() > 1))
+    low = low.with_columns(pl.col("^event_id$") + "/dislike", kind=pl.lit("dislike"))
+    return pl.concat([events, low] if len(low) else [events], how="diagonal").drop("stars")
 
 
 def _with_clock(cells: Cells, day: str, clock: str) -> pl.Series:

@@ -10,12 +10,14 @@ from tokenize import TokenError
 import numpy as np
 import polars as pl
 
+from modiste.formats.decoding import decoded
 from modiste.formats.source import UNREADABLE, Source, open_zip
 from modiste.formats.table import HEADER_SEARCH_ROWS, ROW, Table, column_names, find_header, sheet_table
 
 MAX_SHEET_CELLS = 50_000_000  # from A1 to the last cell, since a sheet is loaded as one grid
 _CHUNK = 4_000_000
 _VECTOR_ROWS = 10_000
+_BAD_ARRAY = (ValueError, TypeError, OverflowError, MemoryError, SyntaxError, TokenError, SystemError)  # from NumPy
 _CELL = r"""\sr\s*=\s*["']([A-Za-z]*)(\d+)["']"""
 
 
@@ -31,7 +33,7 @@ def archive_tables(source: Source) -> list[Table]:
                 return _sheets(source)
             if names and all(name.endswith(".npy") for name in names):
                 return [_arrays(source, archive)]
-        except (*UNREADABLE, ValueError, MemoryError, SyntaxError, TokenError) as error:
+        except (*UNREADABLE, *_BAD_ARRAY) as error:
             raise source.error(f"cannot be read ({error}). Save it again.") from error
     if "content.xml" in names or "xl/workbook.bin" in names:
         raise source.error("is a kind of spreadsheet that is not read. Save it as .xlsx or CSV.")
@@ -60,21 +62,8 @@ def _check_member(source: Source, archive: zipfile.ZipFile, member: zipfile.ZipI
 
 
 def _sheets(source: Source) -> list[Table]:
-    import fastexcel
-
-    tables = []
-    try:
-        book = fastexcel.read_excel(Path(source.name).read_bytes())
-        if source.options.sheet not in (None, *book.sheet_names):
-            raise source.error(f"has no sheet {source.options.sheet!r}. Its sheets are {', '.join(book.sheet_names)}.")
-        for name in [source.options.sheet] if source.options.sheet else book.sheet_names:
-            sheet = book.load_sheet(name, header_row=None, skip_rows=0, dtypes="string")
-            if sheet.height and sheet.width and (source.options.sheet or sheet.visible == "visible"):
-                part = replace(source, sheet=name, typed=True, decimal_marks={})
-                tables.append(_sheet(part, sheet.to_polars()))
-    except (fastexcel.FastExcelError, pl.exceptions.PolarsError) as error:
-        reason = str(error).partition("\n")[0]
-        raise source.error(f"cannot be read as a workbook ({reason}). Save it again.") from error
+    sheets = decoded(source, "a workbook")
+    tables = [_sheet(replace(source, sheet=name, typed=True, decimal_marks={}), grid) for name, grid in sheets]
     if not tables:
         raise source.error("is empty. Export it again.")
     return tables

@@ -57,14 +57,15 @@ def read_items(table: Table) -> Frames:
     has_variants = bool(rows.keys() & {*VARIANT_FIELDS, "sizes"} or _size_columns(batch))
     if (has_variants or "price" in rows) and "updated_at" in batch.columns:
         columns["updated_at"], rows["updated_at"] = "updated_at", cells.time("updated_at")
+    used = {*columns.values(), *_size_columns(batch)}
     for name in batch.columns[1:]:
-        if name not in columns.values() and name not in _size_columns(batch):
+        if name not in used:
             # A column that bears one of our names and was mapped aside must not pass for that field.
             rows[f"other_{name}" if name in FIELDS["items"] else name] = cells.text(name)
     if not has_variants:
         items = _distinct(source, cells.good(rows))
         yield "items", items.drop("updated_at", strict=False)
-        if "updated_at" in rows:  # times are kept on SKUs, so a price that has one is word of all the item's sizes
+        if "updated_at" in columns:  # times are kept on SKUs, so a price that has one is word of all the item's sizes
             yield "stock", items.select("item_id", "price", "updated_at")
         return
     for kind, frame in folded(_as_colourways(source, _by_size(cells, rows), key)):
@@ -131,6 +132,8 @@ def _variant_fields(cells: Cells, columns: dict[str, str]) -> dict[str, pl.Serie
         rows["sizes"] = cells.text(columns["sizes"])
     if "stock" in columns:
         rows["stock"] = _stock(cells, columns["stock"])
+    if "keeps_selling" in columns:
+        rows["keeps_selling"] = cells.truth(columns["keeps_selling"])
     if "price" in columns:
         rows["price"] = cells.price(columns["price"])
     if "sale_price" in columns:

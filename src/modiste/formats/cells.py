@@ -193,7 +193,7 @@ def _quoted(cell: str | None) -> str:
 
 
 def _split(cell: str) -> list[str]:
-    if re.fullmatch(r'\[\s*("([^"\\\x00-\x1f]|\\["\\/nrt])*"\s*(,\s*(?=")|(?=\])))*\]', cell):
+    if re.fullmatch(r'\[\s*(?:"(?:[^"\\\x00-\x1f]|\\["\\/nrt])*+"\s*(?:,\s*(?=")|(?=\])))*+\]', cell):
         return json.loads(cell)
     if cell.startswith("[") and cell.endswith("]"):
         cell = cell[1:-1].replace("'", "").replace('"', "")

@@ -9,7 +9,7 @@ from modiste.formats.table import ROW
 
 COLOUR_OPTION = r"(?i)colou?r|^(farbe|couleur|colore|kleur|cor|färg|farve|색상|컬러|색|カラー|色|颜色)$"
 SIZE_OPTION = r"(?i)size|^(größe|grösse|taille|pointure|talla|taglia|maat|tamanho|storlek|사이즈|サイズ|尺码)$"
-VARIANT_FIELDS = ("sku", "size", "stock")
+VARIANT_FIELDS = ("sku", "size", "stock", "keeps_selling")
 
 
 def slug(text: pl.Expr) -> pl.Expr:
@@ -51,6 +51,7 @@ def summed(stock: pl.DataFrame) -> pl.DataFrame:
     count = pl.col("stock")
     total = pl.when(pl.len() == 1).then(count.first()).when(~count.has_nulls()).then(count.clip(0).sum())
     merged = {"stock": total, "price": pl.col("price").min(), "updated_at": pl.col("updated_at").max()}
+    merged["keeps_selling"] = pl.col("keeps_selling").any(ignore_nulls=False)
     return stock.group_by(keys, maintain_order=True).agg(**{k: v for k, v in merged.items() if k in stock.columns})
 
 

@@ -22,6 +22,7 @@ _VARIANT = {
     "| in_stock availability",
     "price": _PRICE,
     "sale_price": "special_price discounted_price",
+    "keeps_selling": "",
 }
 _NAMES: dict[Kind, dict[str, str]] = {
     "items": {

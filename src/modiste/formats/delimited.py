@@ -47,8 +47,10 @@ def delimited_table(source: Source) -> Table:
             names, skip = [str(number + 1) for number in range(len(rows[header]))], header
         elif ratings := rating_columns([[cell for cell in row if cell] for row in rows[header:]]):
             source.remark(f"has no header, and was read as {', '.join(ratings)}.")
+            source.research = True
             names, skip = ratings + names[len(cells) :], header
     if layout.separator == " " and names[-1] == "words":  # Epinions ends each line with the review, unquoted
+        source.research = True
         return sheet_table(source, names[:-1], _batches(source, _Layout(" ", False), names[:-1], skip, loose=True))
     table = sheet_table(source, names, _batches(source, layout, names, skip))
     return replace(table, headings=dict(zip(names, rows[header], strict=False)))
@@ -94,7 +96,7 @@ def _batches(
             pass
         row = skip + 1
         while block := text.read(BLOCK):
-            block += next(source.lines(text), "")
+            block += source.rest_of_line(text, begun=len(block) - block.rfind("\n") - 1)
             if "\0" in block:
                 raise source.error(_ZERO_BYTES)
             frame = _split_quickly(block, layout, names, row)

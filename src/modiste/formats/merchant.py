@@ -1,12 +1,9 @@
 """Google Merchant feeds, as RSS, Atom or a table."""
 
-import re
 from collections.abc import Mapping
-from xml.etree.ElementTree import ParseError
+from xml.parsers import expat
 
 import polars as pl
-from defusedxml import DefusedXmlException
-from defusedxml.ElementTree import XMLParser
 
 from modiste.formats.catalog import AVAILABILITY
 from modiste.formats.cells import Cells, keyword, per_value
@@ -110,7 +107,7 @@ def _stock(cells: Cells) -> pl.Series:
 
 
 class _Entries:
-    """A parser's target that keeps the direct children of each item, so a shipping price is never the price."""
+    """Keeps the direct children of each item, so a shipping price is never the price."""
 
     def __init__(self, source: Source) -> None:
         self.source = source
@@ -120,12 +117,28 @@ class _Entries:
         self.entry: dict[str, str] = {}
         self.google: dict[str, str] = {}  # g:link overrules link
         self.text: list[str] = []
+        self.google_prefixes = {"g"}
+
+    def parser(self) -> expat.XMLParserType:
+        """It expands nothing: an entity, a default attribute or a namespace is written once and used without end."""
+        parser = expat.ParserCreate()
+        parser.buffer_text = True
+        parser.StartElementHandler, parser.EndElementHandler = self.start, self.end
+        parser.CharacterDataHandler = self.data
+        parser.EntityDeclHandler = parser.AttlistDeclHandler = parser.SkippedEntityHandler = self.refuse
+        return parser
+
+    def refuse(self, *_: object) -> None:
+        raise self.source.error("has XML entities or default attributes, which no feed needs. Remove its DOCTYPE.")
 
     def start(self, tag: str, attributes: Mapping[str, str]) -> None:
         self.depth += 1
         if self.depth > 4 * MAX_DEPTH:
             raise self.source.error(f"is nested over the limit of {4 * MAX_DEPTH} levels. Flatten it.")
-        if self.entry_depth is None and tag.rpartition("}")[2] in ("item", "entry"):
+        for name, address in attributes.items():
+            if name.startswith("xmlns:") and "google" in address:
+                self.google_prefixes.add(name.removeprefix("xmlns:"))
+        if self.entry_depth is None and tag.rpartition(":")[2] in ("item", "entry"):
             self.entry_depth, self.entry, self.google = self.depth, {}, {}
         elif self.entry_depth == self.depth - 1:
             self.text = [attributes.get("href", "")]
@@ -139,39 +152,34 @@ class _Entries:
             self.finished.append(self.entry | self.google)
             self.entry_depth = None
         elif self.entry_depth == self.depth - 1:
-            space, _, name = tag.rpartition("}")
-            (self.google if "google" in space else self.entry).setdefault(name, "".join(self.text))
+            prefix, _, name = tag.rpartition(":")
+            (self.google if prefix in self.google_prefixes else self.entry).setdefault(name, "".join(self.text))
         self.depth -= 1
 
 
 def _xml_records(source: Source) -> Records:
     entries = _Entries(source)
-    parser = XMLParser(target=entries)
+    parser = entries.parser()
     count = since_entry = 0
     try:
         # XML names its own encoding, unless the caller overrules it.
         with source.text() if source.options.encoding else source.binary() as stream:
             chunk = stream.read(_CHUNK).lstrip()
             while chunk:
-                _feed(source, parser, chunk)
+                following = stream.read(_CHUNK)
+                _parse(source, parser, chunk, is_last=not following)
                 since_entry = 0 if entries.finished else since_entry + len(chunk)
                 if since_entry > MAX_LINE:
                     raise source.error(f"has an item over the limit of {MAX_LINE:,} characters. Shorten or remove it.")
                 yield from enumerate(entries.finished, count + 1)
-                count, entries.finished = count + len(entries.finished), []
-                chunk = stream.read(_CHUNK)
-        parser.close()
-        yield from enumerate(entries.finished, count + 1)
-    except ParseError as error:
-        reason = re.sub(r": line.*", "", str(error))
+                count, entries.finished, chunk = count + len(entries.finished), [], following
+    except expat.ExpatError as error:
         cure = "Correct it, or name its encoding with --encoding."
-        raise source.error(f"is not well-formed XML ({reason}). {cure}", error.position[0]) from error
+        raise source.error(f"is not well-formed XML ({expat.ErrorString(error.code)}). {cure}", error.lineno) from error
 
 
-def _feed(source: Source, parser: XMLParser, chunk: str | bytes) -> None:
+def _parse(source: Source, parser: expat.XMLParserType, chunk: str | bytes, *, is_last: bool) -> None:
     try:
-        parser.feed(chunk)
-    except DefusedXmlException as error:
-        raise source.error("declares XML entities, which no feed needs. Remove its DOCTYPE.") from error
+        parser.Parse(chunk, is_last)
     except (ValueError, LookupError) as error:
         raise source.error(f"is in an encoding that XML does not read ({error}). Name it with --encoding.") from error

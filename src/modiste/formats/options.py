@@ -52,3 +52,4 @@ class ReadNotes:
     formats: dict[str, str] = field(default_factory=dict)  # by file
     remarks: list[str] = field(default_factory=list)  # what was not understood or not used; each names its file
     bad_rows: int = 0  # those that were skipped
+    skipped_names: set[str] = field(default_factory=set)  # whatever in them may be an id, a handle or a SKU

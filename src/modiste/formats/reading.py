@@ -1,6 +1,6 @@
 """Files and records to parts."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Generator, Iterable, Iterator, Mapping
 from contextlib import ExitStack
 from pathlib import Path
 from typing import IO, Any
@@ -20,7 +20,7 @@ _UNSPLIT = ("outfits", "turns")  # an outfit or a conversation never lies in two
 
 def read_files(
     paths: Iterable[str | Path], options: ReadOptions | None = None, notes: ReadNotes | None = None
-) -> Iterator[Part]:
+) -> Generator[Part]:
     """The parts of all the files, in the order of `SCHEMAS`. Every file is recognised before the first part comes."""
     options, notes = options or ReadOptions(), notes or ReadNotes()
     names = list(dict.fromkeys(map(str, paths)))

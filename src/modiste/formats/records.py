@@ -21,6 +21,7 @@ from modiste.formats.source import MAX_LINE, BadRow, Source
 from modiste.formats.table import ROW, Table, trimmed
 
 MAX_DOCUMENT = 500_000_000  # characters of JSON that is not one record to a line
+MAX_LITERAL = 1_000_000  # characters of a line in Python's notation, whose parser takes 200 bytes for each
 MAX_DEPTH = 16
 MAX_KEYS = 500
 KEY = "id"  # where a record's key goes, in a document that is an object of records
@@ -66,6 +67,11 @@ def _line_values(source: Source) -> Iterator[tuple[int, object]]:
     with source.text() as text:
         for row, line in enumerate(source.lines(text), 1):
             if not (line := line.strip()) or line.startswith(_NOT_DATA):
+                continue
+            if len(line) > MAX_LITERAL and line.startswith("{'"):
+                source.reject(
+                    [(row, f"is over the limit of {MAX_LITERAL:,} characters. Write it as JSON.", line[:2000])]
+                )
                 continue
             try:
                 value = _literal(line) if line.startswith("{'") else _decode(line)

@@ -4,6 +4,7 @@ import gzip
 import io
 import json
 import lzma
+import re
 import zipfile
 import zlib
 from collections.abc import Iterator
@@ -26,6 +27,8 @@ FREE_EXPANSION = 32_000_000  # bytes that any packed file may unpack to
 # What the standard library raises for a missing, damaged, encrypted or oddly packed file.
 UNREADABLE = (OSError, EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, NotImplementedError, RuntimeError)
 
+_NAMING = re.compile(r"(?:^|_)(?:id|sku|handle|slug|code|number|no|asin|parent|item|product)$|itemid|productid")
+
 BadRow = tuple[int, str, object]  # its number, the cause, and what it held
 Frames = Iterator[tuple[Kind, pl.DataFrame]]
 
@@ -46,6 +49,7 @@ class Source:
     notes: ReadNotes
     bad_rows: IO[bytes] | None = None
     sheet: str | None = None
+    research: bool = False  # a published set, whose protocol counts every review as a purchase
     typed: bool = False  # the format stores numbers as numbers, so 1.234 cannot mean a thousand
     # What the file's own values have shown so far, which holds for its later parts.
     date_order: DateOrder | None = None
@@ -72,13 +76,22 @@ class Source:
         frame = pl.DataFrame(listed, ["file", "row", "cause", "content"], orient="row")
         write_table(frame, self.bad_rows, header=not self.notes.bad_rows)
         self.notes.bad_rows += len(rows)
+        self.notes.skipped_names.update(name for _, _, held in rows for name in self._names_in(held))
+
+    def _names_in(self, held: object) -> list[str]:
+        """A row that could not be split into named cells may have its id anywhere."""
+        if isinstance(held, dict):
+            cells = [cell for name, cell in held.items() if self.options.columns or _NAMING.search(name)]
+        else:
+            cells = held if isinstance(held, list) else re.split(r"[\"',;|\t]", str(held))
+        return [str(cell).strip("' ") for cell in cells if cell and str(cell).isprintable()]
 
     @property
     def max_unpacked(self) -> int:
         return max(FREE_EXPANSION, MAX_EXPANSION * Path(self.name).stat().st_size)
 
     def too_packed(self) -> BadFileError:
-        return self.error(f"unpacks to over {MAX_EXPANSION} times its size. If you trust it, unpack it yourself.")
+        return self.error(f"unpacks to over {MAX_EXPANSION} times its size. If you trust it, give it as plain CSV.")
 
     @contextmanager
     def binary(self) -> Iterator[IO[bytes]]:
@@ -115,10 +128,14 @@ class Source:
             raise self.error(f"is not {encoding} text. {cure}") from error
 
     def lines(self, text: IO[str]) -> Iterator[str]:
-        while line := text.readline(MAX_LINE):
-            if len(line) == MAX_LINE:
-                raise self.error(f"has a line over the limit of {MAX_LINE:,} characters. Shorten or remove it.")
+        while line := self.rest_of_line(text):
             yield line
+
+    def rest_of_line(self, text: IO[str], *, begun: int = 0) -> str:
+        line = text.readline(MAX_LINE - begun + 1)
+        if begun + len(line) > MAX_LINE and not line.endswith("\n"):
+            raise self.error(f"has a line over the limit of {MAX_LINE:,} characters. Shorten or remove it.")
+        return line
 
 
 def open_zip(file: IO[bytes] | Path, name: object) -> zipfile.ZipFile:

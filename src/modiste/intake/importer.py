@@ -25,7 +25,14 @@ class Importer:
         self._write, self._report = write, report
         self._items = item_numbering(write)
 
-    def apply(self, parts: Iterable[Part], *, replace: bool = False, departed: Set[str] = frozenset()) -> None:
+    def apply(
+        self,
+        parts: Iterable[Part],
+        *,
+        replace: bool = False,
+        departed: Set[str] = frozenset(),
+        skipped: Set[str] = frozenset(),
+    ) -> None:
         """With `replace`, items and SKUs that the parts leave out are taken off sale, as `departed` items are."""
         catalog = CatalogImporter(self._write, self._items, self._report, replace=replace, departed=departed)
         events = EventImporter(self._write, self._items, self._report)
@@ -40,11 +47,11 @@ class Importer:
         finished = False
         for (kind, source), run in groupby(parts, lambda part: (part.kind, part.source)):
             if kind not in ("items", "stock") and not finished:
-                catalog.finish()  # first, so that the rest is matched against the catalog as it will stand
+                catalog.finish(skipped)  # first, so that the rest is matched against the catalog as it will stand
                 finished = True
             self._report.changes[kind] += sum(appliers[kind]((part.rows for part in run), source), Changes())
         if not finished:
-            catalog.finish()
+            catalog.finish(skipped)
         events.note_leftovers()
 
     def _numbers(self, names: pl.Series) -> pl.Series:

@@ -1,9 +1,10 @@
-"""The part of an export that is not a table: settings, rules, shoppers' aliases, and whose photo is which."""
+"""The part of an export that is not a table: settings, rules, aliases, Shopify's records, and whose photo is which."""
 
 import json
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
+from pydantic import Field
 from sqlalchemy import Connection, delete, select, update
 
 from modiste.checked import Checked
@@ -14,10 +15,11 @@ from modiste.store.frames import write_columns
 from modiste.store.items import item_numbering
 from modiste.store.rules import NO_ITEM, Rule, put_rule, put_settings, read_rules, read_settings
 from modiste.store.schema import conversations, erasures, items, shoppers
+from modiste.store.shopify import Record, Records
 from modiste.store.shoppers import HASHED_EMAIL, Shoppers, read_secret, set_secret
 
 MANIFEST_FILE = "modiste-shop.json"
-EXPORT_FORMAT = 1
+EXPORT_FORMAT = 2
 
 
 class Manifest(Checked):
@@ -26,9 +28,10 @@ class Manifest(Checked):
     settings: dict[str, Any]
     rules: list[Rule]
     aliases: dict[str, str]
-    erasures: dict[str, int]
+    erasures: dict[str, Annotated[int, Field(ge=0, lt=2**63)]]
     departed: list[str]  # the items that the last full feed left out
     conversations: dict[str, tuple[str | None, str | None]]  # whose each is, and what resumes it
+    shopify: list[Record] = []
     photos: dict[str, str] = {}  # item id to file name
 
     @classmethod
@@ -42,6 +45,7 @@ class Manifest(Checked):
         return cls(
             departed=list(connection.scalars(departed)),
             conversations={name: (user, memory) for name, user, memory in connection.execute(talks) if user or memory},
+            shopify=Records(connection).all(),
             secret=read_secret(connection),
             settings=read_settings(connection),
             rules=read_rules(connection),
@@ -57,6 +61,10 @@ class Manifest(Checked):
                 cause = f"has format {stored['format']}, and this modiste reads up to {EXPORT_FORMAT}. Upgrade modiste."
                 raise BadFileError(path, cause)
             manifest = cls.model_validate(stored)
+            if not all(map(_is_sound, manifest.rules)) or "\\u0000" in manifest.model_dump_json(
+                exclude={"conversations"}
+            ):
+                raise ValueError("no shop wrote this")
         except (OSError, ValueError, KeyError, TypeError, RecursionError) as error:
             raise BadFileError(path, "is damaged. Export the shop again.") from error
         Settings.of(**manifest.settings)
@@ -78,6 +86,10 @@ class Manifest(Checked):
         for alias, user_id in self.aliases.items():
             if not people.erased_at([alias, user_id]):
                 people.join(alias, user_id)
+        erased = people.erased_at(record.user_id for record in self.shopify)
+        Records(connection).keep(
+            record for record in self.shopify if record.updated_at > erased.get(record.user_id or "", -1)
+        )
         for rule in self.rules:
             item, other = numbering.numbers([rule.item_id, rule.other_id], NO_ITEM)
             put_rule(write, rule.kind, item, other, rule.amount)
@@ -94,3 +106,10 @@ class Manifest(Checked):
             else:
                 shopper = people.numbers([user])[0] if user else None
                 write.connection.execute(update(conversations).where(this).values(shopper=shopper, memory=memory))
+
+
+def _is_sound(rule: Rule) -> bool:
+    amount = rule.amount or 0
+    return {"pin": 1 <= amount < 2**31, "boost": amount > 0, "block": True, "block-pair": rule.other_id is not None}[
+        rule.kind
+    ]

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable
 from contextlib import closing
-from pathlib import Path
+from functools import cache
 from typing import Any
 
 from sqlalchemy import Connection, func, or_, select
@@ -15,7 +15,7 @@ from modiste.progress import Progress
 from modiste.store.changes import Changes
 from modiste.store.database import Database, Write
 from modiste.store.frames import among, rows_among
-from modiste.store.photos import photo_hash, save_photo, set_photos
+from modiste.store.photos import saving_photos, set_photos
 from modiste.store.schema import items
 
 STORED_AT_ONCE = 16
@@ -27,13 +27,14 @@ def attach_photos(
     write: Write,
     source: PhotoSource,
     find: Callable[[str, str | None], str | None],
-    folder: Path | None,
+    save: Callable[[bytes], str],
     report: ImportReport,
     progress: Progress,
 ) -> None:
-    """Copy the photo that `find` names for each item's id and image into `folder`, or only count them if it is None."""
+    """Give each item the photo that `find` names for its id and image. `save` stores one, and returns its hash."""
     rows = write.connection.execute(select(items.c.number, items.c.item_id, items.c.image, items.c.photo)).all()
     photos: dict[int, str] = {}
+    digest_of = cache(lambda name: save(source.read(name)))  # many items may share a photo
     missing, unreadable, changes = [], [], Changes()
     for done, (number, item_id, image, stored) in enumerate(rows, 1):
         progress("Copying photos", done, len(rows))
@@ -42,13 +43,11 @@ def attach_photos(
             missing += [image] if image and not stored else []
             continue
         try:
-            photo = source.read(name)
+            digest = digest_of(name)
         except BadFileError as error:
             unreadable.append(str(error))
             continue
-        if folder is not None:
-            save_photo(folder, photo)
-        if (digest := photo_hash(photo)) == stored:
+        if digest == stored:
             changes += Changes(unchanged=1)
         else:
             photos[number] = digest
@@ -96,12 +95,11 @@ def fetch_missing(database: Database, progress: Progress, **options: Any) -> Imp
 
 def _store(database: Database, fetched: dict[str, bytes], waiting: dict[str, list[int]]) -> Changes:
     """Empties `fetched`. An item whose address an import has changed meanwhile does not get the old one's photo."""
-    with database.writing() as write:
+    with database.writing() as write, saving_photos(database.folder) as save:
         hashes = {}
         while fetched:
             address, photo = fetched.popitem()
-            save_photo(database.folder, photo)
-            hashes[address] = photo_hash(photo)
+            hashes[address] = save(photo)
         images = rows_among(write.connection, _IMAGES, [number for address in hashes for number in waiting[address]])
         photos = {number: hashes[image] for number, image in images if image in hashes}
         set_photos(write, photos)

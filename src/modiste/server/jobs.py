@@ -20,6 +20,7 @@ from modiste.shop import Shop
 from modiste.store.jobs import INTERRUPTED, Job, JobKind
 
 SECONDS_FOR_THE_LOCK = 0.2  # someone who only looks at it holds it for a moment
+SECONDS_BETWEEN_TRIES = 2.0
 
 log = logging.getLogger(__name__)
 
@@ -28,7 +29,7 @@ class Runner:
     def __init__(self, shop: Shop, metrics: Metrics) -> None:
         self._shop, self._metrics = shop, metrics
         self._running: dict[JobKind, tuple[subprocess.Popen[str], threading.Thread]] = {}
-        self._stopping = False
+        self._stopping = threading.Event()
 
     def start(self, kind: JobKind, options: Mapping[str, Any]) -> Job:
         lock = self._shop.jobs.lock(kind)
@@ -56,7 +57,7 @@ class Runner:
                 self.start("training", {})
 
     def stop(self) -> None:
-        self._stopping = True
+        self._stopping.set()
         for process, follower in self._running.values():
             process.terminate()
             follower.join()
@@ -82,14 +83,25 @@ class Runner:
                             self._shop.jobs.save(kind, job)
             if job.state == "running":
                 died = f"Its process ended with status {process.returncode}. Check the log and the free memory."
-                job = job.model_copy(update={"state": "failed", "error": INTERRUPTED if self._stopping else died})
+                cause = INTERRUPTED if self._stopping.is_set() else died
+                job = job.model_copy(update={"state": "failed", "error": cause})
             if kind == "training" and job.state == "done":
-                self._shop.prepare()  # so that whoever sees it done gets the new model's answers
+                with suppress(ModisteError):  # the server's own looks for a model report that
+                    self._shop.prepare()  # so that whoever sees it done gets the new model's answers
             self._metrics.jobs.labels(kind, job.state).inc()
-            self._shop.jobs.save(kind, job.model_copy(update={"ended_at": datetime.now(UTC)}))
             level = logging.INFO if job.state == "done" else logging.ERROR
             log.log(level, kind, extra={"facts": {"state": job.state, "error": job.error}})
-        except ModisteError as error:
-            log.error("%s", error)
+            self._save_the_end(kind, job.model_copy(update={"ended_at": datetime.now(UTC)}))
         finally:
             lock.release()
+
+    def _save_the_end(self, kind: JobKind, job: Job) -> None:
+        """It waits out a full disk or a database that is away, or the job would seem to have been interrupted."""
+        while True:
+            try:
+                self._shop.jobs.save(kind, job)
+                return
+            except ModisteError as error:
+                log.error("%s", error)
+            if self._stopping.wait(SECONDS_BETWEEN_TRIES):
+                return

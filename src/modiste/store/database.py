@@ -3,7 +3,7 @@
 import sqlite3
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -11,13 +11,18 @@ from sqlalchemy import Connection, Engine, update
 from sqlalchemy.exc import DatabaseError, DataError, IntegrityError, ProgrammingError
 
 from modiste.errors import NotReadyError, StoreError
-from modiste.store.engines import BEGIN_READING, BEGIN_WRITING, postgres_engine, sqlite_engine
+from modiste.store.engines import BEGIN_READING, BEGIN_WRITING, delete_if_unused, postgres_engine, sqlite_engine
+from modiste.store.files import flush
 from modiste.store.migrations import upgrade
 from modiste.store.schema import state
 
 LEAVE_NO_TRACE = "leave no trace"  # set in a connection's `info` by a write that deletes personal data
 
+_UNCHANGED = "Nothing was changed."
+_IN_DOUBT = "This last write may or may not have been kept."
+_IN_THE_LOG = "The data is deleted, but its bytes stay in the database's files until you repeat this."
 _NOT_PERMITTED = "42501"  # PostgreSQL's insufficient_privilege
+_LOCK_TIMED_OUT = "55P03"  # and its lock_not_available
 _RAISE_CHANGE = update(state).values(change=state.c.change + 1).returning(state.c.change)
 
 
@@ -57,12 +62,14 @@ class Database:
 
     @contextmanager
     def writing(self) -> Iterator[Write]:
-        with self._explaining_failures(), self._opened().connect() as connection:
+        with self._explaining_failures(), self._leaving_no_empty_shop(), self._opened().connect() as connection:
             connection.exec_driver_sql(BEGIN_WRITING[connection.dialect.name])
             yield Write(connection, connection.execute(_RAISE_CHANGE).scalar_one())
-            connection.commit()
+            with self._explaining_failures(_IN_DOUBT if self.url else _UNCHANGED):
+                connection.commit()
             if connection.info.pop(LEAVE_NO_TRACE, False) and self.url is None:
-                connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")  # the log holds pages as they were
+                with self._explaining_failures(_IN_THE_LOG):
+                    connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")  # the log holds pages as they were
 
     def close(self) -> None:
         with self._opening:
@@ -74,11 +81,36 @@ class Database:
         with self._opening:
             if self._engine is None:
                 self._refuse_the_other_database()
-                self.folder.mkdir(parents=True, exist_ok=True)
                 engine = postgres_engine(self.url) if self.url else sqlite_engine(self._file)
-                upgrade(engine)
+                if self.url:
+                    engine.connect().close()  # a wrong URL makes no folder
+                if not self.folder.is_dir():
+                    self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)  # it holds shoppers' histories
+                    flush(self.folder.parent)
+                try:
+                    upgrade(engine)
+                except BaseException:
+                    engine.dispose()
+                    raise
                 self._engine = engine
             return self._engine
+
+    @contextmanager
+    def _leaving_no_empty_shop(self) -> Iterator[None]:
+        """If the write that makes a shop fails, what it made is taken away again."""
+        paths = () if self._engine else (self.folder, self._file, self.folder / "photos")
+        made = {path for path in paths if not path.exists()}
+        try:
+            yield
+        except BaseException:
+            with suppress(OSError, sqlite3.Error):  # someone else has begun to use it
+                if self._file in made and self._file.exists():
+                    self.close()
+                    delete_if_unused(self._file, made - {self.folder, self._file})
+                if self.folder in made:
+                    self.close()
+                    self.folder.rmdir()
+            raise
 
     def _refuse_the_other_database(self) -> None:
         """Two databases would each number their models from 1, and overwrite each other's in the folder."""
@@ -94,7 +126,7 @@ class Database:
             )
 
     @contextmanager
-    def _explaining_failures(self) -> Iterator[None]:
+    def _explaining_failures(self, outcome: str = _UNCHANGED) -> Iterator[None]:
         try:
             yield
         except (DataError, IntegrityError):
@@ -103,8 +135,19 @@ class Database:
             cause = getattr(error, "orig", error)
             if isinstance(error, ProgrammingError) and getattr(cause, "sqlstate", None) != _NOT_PERMITTED:
                 raise
-            cures = "MODISTE_DATABASE_URL, the user's rights" if self.url else "the folder's permissions"
+            said = str(cause).partition("\n")[0].rstrip(".")  # PostgreSQL's further lines may quote data
             raise StoreError(
-                f"The shop in {self.folder} cannot be used: {cause}. Nothing was changed. "
-                f"Check the disk's free space, {cures}, and whether a long import is running."
+                f"The shop in {self.folder} cannot be used: {said}. {outcome} {self._cure(cause)}"
             ) from error
+
+    def _cure(self, cause: object) -> str:
+        code = getattr(cause, "sqlite_errorcode", 0) & 0xFF  # the higher bits give detail
+        if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
+            return "Restore a backup, with: modiste restore NEW_FOLDER BACKUP"
+        if code == sqlite3.SQLITE_BUSY or getattr(cause, "sqlstate", None) == _LOCK_TIMED_OUT:
+            return "Another write, such as a long import, is running. Try again when it ends."
+        if self.url and not isinstance(cause, OSError):
+            return (
+                "Check that PostgreSQL runs and has free space, and check MODISTE_DATABASE_URL and its user's rights."
+            )
+        return "Check the disk's free space and the folder's permissions."

@@ -1,7 +1,10 @@
-"""What differs between SQLite and PostgreSQL: how to connect, and how to begin a transaction."""
+"""What differs between SQLite and PostgreSQL: how to connect, to begin a transaction, and to undo a new shop."""
 
+import shutil
 import sqlite3
 import time
+from collections.abc import Iterable
+from contextlib import closing
 from pathlib import Path
 
 from sqlalchemy import URL, Engine, create_engine, event, make_url
@@ -10,17 +13,24 @@ from sqlalchemy.exc import ArgumentError
 from modiste.errors import BadValueError, MissingExtraError
 
 SECONDS_TO_WAIT_FOR_A_WRITER = 120
-SECONDS_TO_CONNECT = 5
+# A host that vanishes closes no connection. Left to the system, each side would wait two hours to find that out.
+_CONNECTING = {"connect_timeout": "5", "keepalives_idle": "20", "keepalives_interval": "4", "tcp_user_timeout": "60000"}
+_WRITING = {
+    "lock_timeout": f"'{SECONDS_TO_WAIT_FOR_A_WRITER}s'",
+    "tcp_keepalives_idle": 20,
+    "tcp_keepalives_interval": 4,
+}
 
 BEGIN_READING = {"sqlite": "BEGIN", "postgresql": "BEGIN ISOLATION LEVEL REPEATABLE READ, READ ONLY"}
 # In PostgreSQL, the write lock is that on the state's one row, which every write begins by updating.
 BEGIN_WRITING = {
     "sqlite": "BEGIN IMMEDIATE",
-    "postgresql": f"BEGIN ISOLATION LEVEL READ COMMITTED; SET LOCAL lock_timeout = '{SECONDS_TO_WAIT_FOR_A_WRITER}s'",
+    "postgresql": "BEGIN ISOLATION LEVEL READ COMMITTED"
+    + "".join(f"; SET LOCAL {name} = {value}" for name, value in _WRITING.items()),
 }
 BEGIN_MIGRATING = {
     "sqlite": "BEGIN IMMEDIATE",
-    "postgresql": "BEGIN; SELECT pg_advisory_xact_lock(hashtext('modiste'))",
+    "postgresql": "BEGIN ISOLATION LEVEL READ COMMITTED; SELECT pg_advisory_xact_lock(hashtext('modiste'))",
 }
 
 
@@ -45,10 +55,11 @@ def postgres_engine(url: str) -> Engine:
         raise BadValueError("MODISTE_DATABASE_URL", "must have the form postgresql://user:password@host/database")
     try:
         return create_engine(
-            address.set(drivername="postgresql+psycopg"),
-            connect_args={"autocommit": True, "connect_timeout": SECONDS_TO_CONNECT, "client_encoding": "utf8"},
+            address.set(drivername="postgresql+psycopg", query=_CONNECTING | dict(address.query)),
+            connect_args={"autocommit": True, "client_encoding": "utf8"},
             paramstyle="format",  # by position, as `write_columns` gives them
             pool_size=10,
+            pool_pre_ping=True,  # or the first request after the database's restart would fail
             max_overflow=-1,
             pool_use_lifo=True,
             hide_parameters=True,
@@ -57,9 +68,23 @@ def postgres_engine(url: str) -> Engine:
         raise MissingExtraError("postgres", "A shop in PostgreSQL") from error
 
 
+def delete_if_unused(file: Path, own: Iterable[Path]) -> None:
+    """Delete a SQLite shop that was never written to, and its `own` folders. Raises if anyone else has it open."""
+    with closing(sqlite3.connect(file, timeout=0, isolation_level=None)) as connection:
+        # Only a lone connection may leave the log. One that opened the file just before is then refused its writes.
+        connection.execute("PRAGMA journal_mode = MEMORY")  # which takes no room on a full disk
+        connection.execute("BEGIN EXCLUSIVE")
+        is_migrated = connection.execute("SELECT 1 FROM sqlite_master WHERE name = 'state'").fetchall()
+        if not is_migrated or connection.execute("SELECT change FROM state").fetchall() == [(0,)]:
+            for folder in own:
+                shutil.rmtree(folder, ignore_errors=True)
+            file.unlink()
+
+
 def _configure(connection: sqlite3.Connection, _record: object) -> None:
     _use_write_ahead_log(connection)
     connection.execute("PRAGMA synchronous = FULL")  # an acknowledged write survives a power cut
+    connection.execute("PRAGMA fullfsync = ON")  # on macOS too, whose fsync leaves the data in the drive's cache
     connection.execute("PRAGMA secure_delete = ON")  # an erased shopper leaves no bytes behind
     connection.execute("PRAGMA journal_size_limit = 67108864")
     connection.execute("PRAGMA cache_size = -32768")  # kB

@@ -1,8 +1,9 @@
 """Photos by content hash, and the cache of their vectors."""
 
 import hashlib
-import secrets
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from functools import lru_cache
 from pathlib import Path
 
@@ -12,8 +13,11 @@ from sqlalchemy import Connection, bindparam, select, update
 
 from modiste.content import Floats
 from modiste.store.database import Write
+from modiste.store.files import flush, replace_file
 from modiste.store.frames import batches, write_frame
 from modiste.store.schema import item_vectors, items, photo_vectors
+
+FLUSHES_AT_ONCE = 16  # a disk takes about as long over these as over one
 
 
 def photo_hash(photo: bytes) -> str:
@@ -25,13 +29,40 @@ def photo_path(folder: Path, photo: str) -> Path:
     return folder.joinpath(f"photos/{photo[:2]}/{photo}")
 
 
-def save_photo(folder: Path, photo: bytes) -> None:
-    path = photo_path(folder, photo_hash(photo))
-    if not path.exists() or path.stat().st_size != len(photo):
-        path.parent.mkdir(parents=True, exist_ok=True)
-        partial = path.with_suffix(f".{secrets.token_hex(4)}")
-        partial.write_bytes(photo)
-        partial.replace(path)
+@contextmanager
+def saving_photos(folder: Path) -> Iterator[Callable[[bytes], str]]:
+    """Inside a write, a function that stores a photo and returns its hash.
+
+    The photos are on the disk before the write commits. If it fails first, the new ones give their space back.
+    """
+    added: list[str] = []
+
+    def save(photo: bytes) -> str:
+        path = photo_path(folder, digest := photo_hash(photo))
+        if not path.exists():
+            path.parent.mkdir(parents=True, exist_ok=True)
+            replace_file(path, photo)
+            added.append(digest)
+        elif path.read_bytes() != photo:  # damaged
+            replace_file(path, photo)
+            flush(path)
+        return digest
+
+    try:
+        yield save
+        if added:
+            _flush_photos(folder, added)
+    except BaseException:
+        for digest in added:
+            photo_path(folder, digest).unlink()
+        raise
+
+
+def _flush_photos(folder: Path, photos: Sequence[str]) -> None:
+    with ThreadPoolExecutor(FLUSHES_AT_ONCE) as pool:
+        for some in batches(photos):
+            list(pool.map(flush, (photo_path(folder, str(photo)) for photo in some)))
+        list(pool.map(flush, {photo_path(folder, photo).parent for photo in photos} | {folder / "photos", folder}))
 
 
 def set_photos(write: Write, photos: Mapping[int, str]) -> None:
