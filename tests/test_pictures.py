@@ -5,9 +5,8 @@ from fontTools.pens.ttGlyphPen import TTGlyphPen
 from PIL import Image
 from scipy import ndimage
 
-from modiste import pictures
 from modiste.errors import ModisteError
-from modiste.pictures import Look, Piece, draw_map, draw_outfits
+from modiste.pictures import Look, Piece, draw_map, draw_outfits, page, text
 
 COLOURS = {
     "outer": (200, 0, 0),
@@ -72,8 +71,8 @@ def test_an_uneven_backdrop_leaves_no_rectangle(drawn, tmp_path):
     photo.save(tmp_path / "studio.png")
     picture = drawn(Piece("top", tmp_path / "studio.png", "Top", None))
     ((rows, columns),) = patches(picture, "top")
-    picture[rows.start - 16 : rows.stop + 16, columns.start - 16 : columns.stop + 16] = pictures.BOARD
-    assert np.abs(picture[50:795, 50:635] - pictures.BOARD).max() <= 4
+    picture[rows.start - 16 : rows.stop + 16, columns.start - 16 : columns.stop + 16] = page.BOARD
+    assert np.abs(picture[50:795, 50:635] - page.BOARD).max() <= 4
 
 
 def test_a_missing_or_broken_photo_gets_a_labelled_tile(drawn, tmp_path):
@@ -87,7 +86,7 @@ def test_a_missing_or_broken_photo_gets_a_labelled_tile(drawn, tmp_path):
 def test_long_text_stays_on_its_card(drawn, text):
     picture = drawn(Piece("top", None, text, text), heading=text, caption=text)
     assert picture.shape[0] < 1100
-    assert (picture[:, -pictures.MARGIN :] == 255).all()
+    assert (picture[:, -page.MARGIN :] == 255).all()
 
 
 def test_a_crowded_look_shows_every_piece(drawn, photos):
@@ -95,7 +94,7 @@ def test_a_crowded_look_shows_every_piece(drawn, photos):
 
 
 def test_letters_that_no_font_has_give_way_to_the_slot(drawn, monkeypatch):
-    monkeypatch.setattr(pictures, "_system_fonts", list)
+    monkeypatch.setattr(text, "_system_fonts", list)
     korean = drawn(Piece("outer", None, "코트", None), heading="가을", caption="가을")
     assert np.array_equal(korean, drawn(Piece("outer", None, "Outer", None), heading="Outfit 1"))
     assert np.array_equal(drawn(Piece("top", None, "Tee 🧥", None)), drawn(Piece("top", None, "Tee", None)))
@@ -115,7 +114,7 @@ def test_a_system_font_that_has_the_letters_is_used(drawn, monkeypatch, tmp_path
     font.setupHorizontalHeader(ascent=800, descent=-200)
     font.save(tmp_path / "blocks.ttf")
     (tmp_path / "broken.ttf").write_text("not a font")
-    monkeypatch.setattr(pictures, "_system_fonts", lambda: [str(tmp_path / "broken.ttf"), str(tmp_path / "blocks.ttf")])
+    monkeypatch.setattr(text, "_system_fonts", lambda: [str(tmp_path / "broken.ttf"), str(tmp_path / "blocks.ttf")])
     inked = drawn(heading="옷옷옷").max(axis=2) < 60
     assert ndimage.binary_erosion(inked, np.ones((15, 70))).any()
 
