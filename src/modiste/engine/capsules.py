@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from modiste.answers import Capsule, Pick
-from modiste.engine.outfit_reasons import binding
+from modiste.engine.impasses import binding
 from modiste.engine.outfits import NO_ITEMS, Commission, given_items
 from modiste.engine.view import View
 from modiste.recommend.base import Query

@@ -9,8 +9,9 @@ from modiste.answers import Answer, Outfit
 from modiste.content import Numbers
 from modiste.engine.appeal import WORDS_WEIGHT, WORDS_WEIGHT_IN_SEARCH, own_appeal, tact, wearer_doubt
 from modiste.engine.filtering import Allowed, allowed_by
+from modiste.engine.impasses import binding, clash_among
 from modiste.engine.named import Wanted, garments_named
-from modiste.engine.outfit_reasons import binding, clash_among, outfit_reason, pair_reason
+from modiste.engine.outfit_reasons import outfit_reason, pair_reason
 from modiste.engine.view import View
 from modiste.engine.wearers import sells_shoes, settings_for
 from modiste.engine.wishes import Seen, seen_in, with_brief, with_look_alikes
@@ -26,6 +27,7 @@ NO_ITEMS = np.zeros(0, np.int32)
 
 _OWNED = 3.0  # what it costs to offer a piece that the shopper has already
 _TO_THEIR_TASTE = 1.0
+_OF_AN_OUTFIT = {"like the photo": "it follows the photo", "to your taste": "it is to your taste"}
 _NO_SHOES = Wish("shoes", "garment", slot="shoes")
 
 
@@ -195,7 +197,8 @@ class Commission:
         return "; ".join(filter(None, reasons)) or "completes the outfit"
 
     def _why(self, items: list[int]) -> str:
-        reasons = [*self._asked_for(items), *outfit_reason(self.view, items)]
+        asked = [_OF_AN_OUTFIT.get(reason, reason) for reason in self._asked_for(items)]
+        reasons = [*asked, *outfit_reason(self.view, items)]
         reasons = reasons or ["the pieces suit one wearer and one season"]
         return " ".join(f"{reason[0].upper()}{reason[1:]}." for reason in reasons)
 
