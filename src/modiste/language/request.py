@@ -130,18 +130,19 @@ def _answered(brief: Brief, question: list[Token], answer: list[Token], lexicon:
     if bare_no or any(token.name == "<nope>" for token in answer):
         declined = [wish for wish in proposed if wish not in brief.wishes] if len(proposed) == 1 else []
         return replace(brief, refusals=tuple(dict.fromkeys((*brief.refusals, *declined))))
-    new = [
-        wish
-        for wish in proposed
-        if not any(_covers(refusal, wish, lexicon) for refusal in brief.refusals)
-        and not any(_overrules(wish, old, lexicon) and not _covers(old, wish, lexicon) for old in brief.wishes)
-    ]
-    words = tuple(dict.fromkeys((*brief.words, *_words(proposal, "wanted", lexicon))))[-MAX_WORDS:]
     spared = [
         refusal
         for refusal in _with_stance(proposal, "refused")
         if not any(_covers(refusal, wish, lexicon) for wish in brief.wishes)
     ]
+    new = [
+        wish
+        for wish in proposed
+        if wish not in spared
+        and not any(_covers(refusal, wish, lexicon) for refusal in brief.refusals)
+        and not any(_overrules(wish, old, lexicon) and not _covers(old, wish, lexicon) for old in brief.wishes)
+    ]
+    words = tuple(dict.fromkeys((*brief.words, *_words(proposal, "wanted", lexicon))))[-MAX_WORDS:]
     wishes, refusals = tuple(dict.fromkeys((*brief.wishes, *new))), tuple(dict.fromkeys((*brief.refusals, *spared)))
     return replace(brief, wishes=wishes, refusals=refusals, words=words)
 

@@ -12,11 +12,13 @@ from modiste.language.phrasebook import Part, plain
 from modiste.language.sentence import Token, read_sentence
 from modiste.language.text import spell
 from modiste.language.typos import mended
+from modiste.requests import MAX_TEXT_LENGTH
 
 _JOINT = re.compile(r"((?:[,.](?!\d)|[;!?~…]|\b(?:but(?= )|and|then)\b|그리고|근데|그런데|하지만)+)")
 SERVICES = ("delivery", "returns")
 FACTS = ("price", "sizes", "why")  # of the outfits on show
 
+_MOST_HEARD = 2 * MAX_TEXT_LENGTH  # once normalised, which writes a few rare signs out as whole phrases
 _PLACES = {"first": 0, "second": 1, "third": 2, "last": -1}
 _VERBS = ("keep", "change", "dislike", "recolour", "cheaper", "forget")
 _LOOSELY_NAMED = ("outer", "top", "shoes", "bag")  # shoppers call a coat a jacket, but not a skirt trousers
@@ -38,7 +40,8 @@ class Heard:
 
 def hear(view: View, text: str, shown: list[list[int]]) -> Heard:
     ear = _Ear(view, shown)
-    stretches = _JOINT.split(mended(plain(unicodedata.normalize("NFKC", text).replace("\n", ". ")), view.lexicon))
+    text = unicodedata.normalize("NFKC", text).replace("\n", ". ")[:_MOST_HEARD]
+    stretches = _JOINT.split(mended(plain(text), view.lexicon))
     for place, stretch in enumerate(stretches):
         ear.heard.rest += f"{stretch} " if place % 2 else f"{ear.left_of(stretch.strip())} "
     if "no such outfit" in ear.heard.cues:
