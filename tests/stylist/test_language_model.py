@@ -26,7 +26,7 @@ class Handler(BaseHTTPRequestHandler):
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         self.server.requests.append((self.path, self.headers["Authorization"], body))
         answer = self.server.wording if "draft" in json.loads(body["messages"][1]["content"]) else self.server.reading
-        self.send_response(self.server.status)
+        self.send_response(self.server.status if body["response_format"]["type"] in self.server.formats else 400)
         self.send_header("Location", "/elsewhere")
         self.end_headers()
         with suppress(OSError):
@@ -42,6 +42,7 @@ class Handler(BaseHTTPRequestHandler):
 def model(monkeypatch):
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
         server.requests, server.status, server.dripping, server.closing = [], 200, False, threading.Event()
+        server.formats = ["json_object", "json_schema"]
         server.reading, server.wording = completion(WEDDING), completion({})
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         server.url = f"http://127.0.0.1:{server.server_port}/v1"
@@ -73,6 +74,12 @@ def test_it_turns_a_message_into_the_brief_and_words_the_reply(helped, model, mo
         assert body["response_format"] == {"type": "json_object"}
         assert "JSON" in body["messages"][0]["content"]  # the protocol refuses that format without the word
         assert not any(pick.item.title in json.dumps(body) for pick in reply.outfits[0].items)
+
+
+def test_a_server_that_takes_only_a_schema_is_given_one(helped, model):
+    model.formats = ["json_schema"]
+    assert labels(helped.chat().say(MESSAGE)) == ["wedding", "red dress", "no heels"]
+    assert model.requests[-1][2]["response_format"]["json_schema"].keys() == {"name", "schema"}
 
 
 def test_nothing_is_sent_unless_the_shop_sets_an_address(helped, model):

@@ -29,11 +29,11 @@ def complete(settings: Settings, instructions: str, facts: dict[str, Any]) -> ob
         {"role": "system", "content": instructions},
         {"role": "user", "content": json.dumps(facts, ensure_ascii=False)},
     ]
-    body = {"model": settings.llm_model, "messages": messages, "response_format": {"type": "json_object"}}
+    body = {"model": settings.llm_model, "messages": messages}
     # httpx times each read, so only a cancelled task bounds a server that drips. The caller may have a loop of its own.
     pool = ThreadPoolExecutor(1)
     try:
-        posting = asyncio.wait_for(_post(url, body), settings.llm_timeout)
+        posting = asyncio.wait_for(_answer(url, body), settings.llm_timeout)
         answer = pool.submit(asyncio.run, posting).result(settings.llm_timeout)
     except (httpx.HTTPError, httpx.InvalidURL, OSError, ValueError) as error:
         _failed_at[url] = time.monotonic()
@@ -50,6 +50,19 @@ def complete(settings: Settings, instructions: str, facts: dict[str, Any]) -> ob
     except (ValueError, LookupError, TypeError, RecursionError):
         log.warning("The language model's answer was not the JSON that was asked for.")
         return None
+
+
+async def _answer(url: str, body: dict[str, Any]) -> bytes:
+    """The protocol has two ways to ask for JSON. Older models know only the first, and LM Studio only the second."""
+    import httpx
+
+    try:
+        return await _post(url, body | {"response_format": {"type": "json_object"}})
+    except httpx.HTTPStatusError as error:
+        if error.response.status_code != httpx.codes.BAD_REQUEST:
+            raise
+    schema = {"name": "answer", "schema": {"type": "object"}}
+    return await _post(url, body | {"response_format": {"type": "json_schema", "json_schema": schema}})
 
 
 async def _post(url: str, body: dict[str, Any]) -> bytes:
