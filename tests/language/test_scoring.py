@@ -123,6 +123,19 @@ def test_items_added_or_changed_later(index):
     assert (match(grown, "black shirt").fit[1:-1] == match(index, "black shirt").fit[1:]).all()
 
 
+@pytest.mark.parametrize("text", ["black jeans, no heels", "a romantic winter wedding", "peplum for men", "not white"])
+def test_an_item_is_matched_among_others_as_it_is_alone(index, text):
+    match(index, text)  # so that the edit below meets items that are sorted already
+    items = catalog("White peplum shirt", "Black jeans", "Black jeans")
+    rows = index.rows_for(items, read_traits(items, LEXICON), LEXICON)
+    edited = index.with_rows(np.int32([0, 4, len(index)]), rows)
+    for some in (index, edited, index.take(np.tile(np.arange(len(index), dtype=np.int32), 3))):
+        together, alone = match(some, text), [match(some.take(np.int32([n])), text) for n in range(len(some))]
+        assert together.fit.tolist() == pytest.approx([one.fit[0] for one in alone])
+        assert together.ruled_out.tolist() == [one.ruled_out[0] for one in alone]
+    assert len(together.evidence.examples) <= len(index)
+
+
 @pytest.mark.parametrize("rows", [[], [{}]])
 def test_a_catalog_with_no_words(rows):
     assert match(index_of(catalog(*rows)), "a red peplum dress").fit.tolist() == [0] * len(rows)

@@ -152,8 +152,9 @@ def _texts(items: pl.DataFrame, lexicon: Lexicon) -> pl.DataFrame:
 def _terms(texts: pl.DataFrame) -> pl.DataFrame:
     words = texts.select("item", "strength", word=spelled(pl.col("text")).str.extract_all(r"\w{2,}")).explode("word")
     distinct = words["word"].drop_nulls().unique()
-    split = pl.Series("name", [terms_of(word) for word in distinct], pl.List(pl.String))
-    return words.join(pl.DataFrame([distinct, split]).explode("name"), on="word").select("item", "name", "strength")
+    pairs = [(word, term) for word in distinct for term in terms_of(word)]
+    split = pl.DataFrame(pairs, {"word": pl.String, "name": pl.String}, orient="row")
+    return words.join(split, on="word").select("item", "name", "strength")
 
 
 def _concepts(texts: pl.DataFrame, traits: pl.DataFrame, lexicon: Lexicon) -> pl.DataFrame:

@@ -100,8 +100,9 @@ class LearntMatcher:
         scores = pairs.mean(axis=0) @ self._model.weights - self._usual
         if reranker is None:
             return scores
-        closeness = self._signals.precedents.closeness(given)
-        return scores + reranker(summarise(self._signals, given, candidates, pairs, closeness))
+        precedents, rows = self._signals.precedents, self._signals.likeness_rows
+        support = precedents.support(precedents.closeness(rows(given)), rows(candidates))
+        return scores + reranker(summarise(self._signals, given, candidates, pairs, support))
 
     def outfit_score(self, items: Numbers) -> float:
         if len(items) < 2:
@@ -110,10 +111,12 @@ class LearntMatcher:
         score, reranker = float(pairs[others].mean(axis=0) @ self._model.weights - self._usual), self._model.reranker
         if reranker is None:
             return score
-        closeness = self._signals.precedents.closeness(items)
+        precedents, rows = self._signals.precedents, self._signals.likeness_rows(items)
+        closeness = precedents.closeness(rows)
+        supports = (precedents.support(closeness[rest], rows[~rest]) for rest in others)
         summaries = [
-            summarise(self._signals, items[rest], items[~rest], pairs[rest][:, ~rest], closeness[rest])
-            for rest in others
+            summarise(self._signals, items[rest], items[~rest], pairs[rest][:, ~rest], support)
+            for rest, support in zip(others, supports, strict=True)
         ]
         return score + float(reranker(np.vstack(summaries)).mean())
 

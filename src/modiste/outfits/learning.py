@@ -152,9 +152,12 @@ def _summaries(questions: Questions, signals: Signals) -> Floats:
     summaries = []
     for rows in np.array_split(np.arange(len(questions)), 1 + len(questions) // 64):
         batch = questions.take(rows)
-        everything = np.unique(batch.given.indices)
-        found, closeness = signals.between(everything, batch.choices.ravel()), signals.precedents.closeness(everything)
-        for (given, choices), part in zip(batch, np.split(found, len(batch), axis=1), strict=True):
+        everything, offered, precedents = np.unique(batch.given.indices), batch.choices.ravel(), signals.precedents
+        closeness = precedents.closeness(signals.likeness_rows(everything))
+        found = np.split(signals.between(everything, offered), len(batch), axis=1)
+        likeness = np.split(signals.likeness_rows(offered), len(batch))
+        for (given, choices), pairs, theirs in zip(batch, found, likeness, strict=True):
             places = np.searchsorted(everything, given)
-            summaries.append(summarise(signals, given, choices, part[places], closeness[places]))
+            support = precedents.support(closeness[places], theirs)
+            summaries.append(summarise(signals, given, choices, pairs[places], support))
     return np.array(summaries)

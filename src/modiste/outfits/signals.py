@@ -6,6 +6,8 @@ from functools import cached_property
 from typing import NamedTuple, Protocol
 
 import numpy as np
+from numba import njit
+from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from modiste.content import Floats, Numbers
@@ -89,10 +91,11 @@ class Links:
 
     def between(self, given: Numbers, others: Numbers) -> Floats:
         # scipy would visit every column of the catalog to choose these.
-        rows, (distinct, places) = self.values[given].tocoo(), np.unique(others, return_inverse=True)
-        found, among = np.zeros((len(given), len(distinct)), np.float32), np.isin(rows.col, distinct, kind="sort")
-        found[rows.row[among], np.searchsorted(distinct, rows.col[among])] = rows.data[among]
-        return found[:, places]
+        order = np.argsort(others, kind="stable")
+        matrix = self.values
+        return _entries(
+            matrix.indptr, matrix.indices, matrix.data, given.astype(np.int32), others[order].astype(np.int32), order
+        )
 
     def total(self, given: Numbers) -> Floats:
         return _sum_of_rows(self.values, given)
@@ -103,7 +106,7 @@ class SharedWords:
     words: csr_array
 
     def between(self, given: Numbers, others: Numbers) -> Floats:
-        return (self.words[given] @ self.words[others].T).toarray()
+        return (self.words[others] @ self.words[given].T).toarray().T
 
     def total(self, given: Numbers) -> Floats:
         return self.words @ _sum_of_rows(self.words, given)
@@ -166,7 +169,9 @@ class Signals:
 
     def weighed(self, weights: Floats, given: Numbers, others: Numbers) -> Floats:
         """`between(given, others) @ weights`, for many pairs."""
-        found = np.hstack(self._wanted_by(weights, given)) @ np.hstack(self.vectors(others)).T
+        found = np.zeros((len(given), len(others)), np.float32)
+        for wanted, part in zip(self._wanted_by(weights, given), self.vectors(others), strict=True):
+            found += wanted @ part.T
         for name, signal in self._others.items():
             if weight := weights[NAMES.index(name)]:
                 found += weight * signal.between(given, others)
@@ -201,9 +206,9 @@ class Signals:
 
     @cached_property
     def precedents(self) -> Precedents:
-        return Precedents(self._groups, self._likeness_rows)
+        return Precedents(self._groups, self.likeness_rows)
 
-    def _likeness_rows(self, items: Numbers) -> Floats:
+    def likeness_rows(self, items: Numbers) -> Floats:
         vectors = self.vectors(items)
         return np.hstack([0.5**0.5 * vectors.styles, 0.5 * vectors.looks, 0.5 * vectors.colours])
 
@@ -224,6 +229,21 @@ class Signals:
 def _grown(matrix: csr_array, rows: int, columns: int) -> csr_array:
     starts = np.pad(matrix.indptr, (0, rows - matrix.shape[0]), mode="edge")
     return csr_array((matrix.data, matrix.indices, starts), shape=(rows, columns))
+
+
+@njit(cache=True, nogil=True)
+def _entries(
+    starts: Numbers, columns: Numbers, values: Floats, rows: Numbers, wanted: Numbers, places: NDArray[np.intp]
+) -> Floats:
+    """Some rows of a sparse matrix. Its `wanted` columns are in order, and go to these `places`."""
+    found = np.zeros((len(rows), len(wanted)), np.float32)
+    for nth, row in enumerate(rows):
+        for entry in range(starts[row], starts[row + 1]):
+            at = np.searchsorted(wanted, columns[entry])
+            while at < len(wanted) and wanted[at] == columns[entry]:
+                found[nth, places[at]] = values[entry]
+                at += 1
+    return found
 
 
 def _sum_of_rows(matrix: csr_array, rows: Numbers) -> Floats:

@@ -19,10 +19,10 @@ _CLOTHES = np.isin([*SLOTS, ""], ["outer", "top", "bottom", "one-piece"])
 _LEATHER = np.isin([*SLOTS, ""], ["shoes", "bag"])
 
 
-def summarise(signals: Signals, given: Numbers, choices: Numbers, pairs: Floats, closeness: Floats) -> Floats:
+def summarise(signals: Signals, given: Numbers, choices: Numbers, pairs: Floats, support: Floats) -> Floats:
     """A row for each choice, which begins with the means of its signals.
 
-    `pairs` is `signals.between(given, choices)`, and `closeness` is that of the given items to the precedents.
+    `pairs` is `signals.between(given, choices)`, and `support` is what the precedents give the choices.
     """
     slots, worn = signals.slots[given], signals.counts[given]
     same_slot = slots[:, None] == signals.slots[choices]
@@ -34,7 +34,6 @@ def summarise(signals: Signals, given: Numbers, choices: Numbers, pairs: Floats,
     facts[:, :3] = np.log(len(given)), np.log1p(worn).mean(), np.mean(worn == 0)
     facts[:, 3:].T[:] = same_slot.mean(axis=0), np.log1p(signals.counts[choices]), signals.counts[choices] == 0
     own_slot = signals.slots[choices, None] == np.arange(len(SLOTS))
-    support = signals.precedents.support(closeness, choices)
     return np.hstack([*means, in_own_slot, pairs.max(axis=0), support, facts, own_slot], dtype=np.float32)
 
 
