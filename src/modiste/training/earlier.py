@@ -11,7 +11,6 @@ import polars as pl
 from scipy.sparse import csr_array
 from xxhash import xxh3_128
 
-import modiste
 from modiste.model import Model
 
 Part = TypeVar("Part")
@@ -65,5 +64,5 @@ def _pieces(value: Any) -> Iterator[Any]:
 @cache
 def _code() -> bytes:
     """The package's own code and word lists. Its version would not do: a clone changes between versions."""
-    paths = sorted(path for path in Path(modiste.__file__).parent.rglob("*") if path.suffix in (".py", ".toml"))
+    paths = sorted(path for path in Path(__file__).parents[1].rglob("*") if path.suffix in (".py", ".toml"))
     return xxh3_128(b"".join(path.read_bytes() for path in paths)).digest()
