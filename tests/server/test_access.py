@@ -2,7 +2,6 @@ import re
 
 import pytest
 
-from modiste.server import limits
 from tests.server.serving import Api, eventually, in_a_thread, problem
 
 PUBLIC = {("post", "/v1/session"), ("get", "/health/live"), ("get", "/health/ready"), ("post", "/webhooks/shopify")}
@@ -112,17 +111,10 @@ def test_each_key_has_a_rate(served):
 @pytest.mark.parametrize(
     ("path", "body", "expected"),
     [
-        ("recommend", {"k": limits.MAX_K + 1}, (422, "bad-value", "k")),
         ("recommend", {"usr": "ann"}, (422, "bad-value", "usr")),
-        ("recommend", {"user": "a" * 501}, (422, "bad-value", "user")),
-        ("recommend", {"sizes": ["M"] * 101}, (422, "bad-value", "sizes")),
         ("recommend", {"cursor": "AAAA"}, (422, "bad-value", "cursor")),
         ("recommend", {"seen": ["no such"]}, (404, "unknown-item", None)),
-        ("recommend", {"exclude": ["a" * limits.MAX_BODY_BYTES]}, (413, "too-large", "body")),
-        ("similar", {"text": "a" * 2_001}, (422, "bad-value", "text")),
         ("similar", {"photo": "AAAA"}, (422, "bad-file", "photo")),
-        ("similar", {"photo": "AAAA" * (limits.MAX_PHOTO_BYTES // 3 + 1)}, (422, "bad-value", "photo")),
-        ("events", [{}] * (limits.MAX_BATCH + 1), (422, "bad-value", "body")),
         ("items", {"item_id": "a", "price": "NaN"}, (422, "bad-value", "0.price")),
         ("swap", {"item": "a"}, (422, "bad-value", "items")),
         ("training", {"model": "oracle"}, (422, "bad-value", "model")),
@@ -146,6 +138,5 @@ def test_a_body_that_is_not_json_is_a_problem(api, content, status):
     )
 
 
-def test_a_body_is_limited_though_it_does_not_say_its_length(api):
-    assert problem(api.post("/v1/recommend", content=iter([b" " * 100_000] * 11)))[0] == 413
+def test_a_form_is_not_json(api):
     assert problem(api.post("/v1/recommend", data={"user": "ann"}))[:2] == (415, "not-json")

@@ -22,6 +22,16 @@ def pages(api, path, **question):
         yield (page := api.ask(path, **question, cursor=page["next"]))
 
 
+def test_an_untitled_item_has_one_name(api):
+    api.ask("items", item_id="untitled", category="Coats", colour="navy")
+    assert (
+        api.read("items/untitled")["name"]
+        == api.ask("recommend", among=["untitled"])["items"][0]["name"]
+        == "navy coat"
+    )
+    api.ask("items", item_id="untitled", hidden=True)
+
+
 def test_lists_are_the_librarys(api, served):
     first = served.recommend(user=USER)[0]
     photo = first.photo.read_bytes()

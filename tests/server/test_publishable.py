@@ -4,10 +4,12 @@ import hmac
 import re
 import secrets
 import time
+from types import SimpleNamespace
 
 import pytest
 
-from modiste import ModisteError
+from modiste import ModisteError, Shop
+from modiste.errors import StoreError
 from modiste.server import limits, rates
 from tests.server.serving import Api, in_a_thread, problem
 
@@ -109,7 +111,7 @@ def test_its_secret_is_shown_once_and_it_can_be_revoked(api, served):
     assert made["signing_secret"] not in api.get("/v1/keys").text and api.read("keys")["keys"][-1]["origins"] == [
         ORIGIN
     ]
-    with Page(api.address, type("Key", (), made)) as page:
+    with Page(api.address, SimpleNamespace(**made)) as page:
         assert page.for_you()
         api.delete(f"/v1/keys/{made['key_id']}")
         assert page.send_to("for-you").status_code == 401
@@ -226,19 +228,28 @@ def test_a_hidden_item_is_like_one_that_never_was(browser, served, hide):
     assert item not in page.get(f"/v1/storefront/{chat}").text
 
 
-def test_each_visitor_has_a_rate_and_new_ids_are_no_way_round_it(served, key):
+def test_each_visitor_has_a_rate_and_new_ids_are_no_way_round_it(served, key, monkeypatch):
     def status(network, page):
         return page.post("/v1/storefront/visit", headers={"X-Forwarded-For": network}).status_code
 
+    monkeypatch.setattr(rates, "time", SimpleNamespace(monotonic=lambda: 0))
     with in_a_thread(served, visitor_rate_limit=0.2) as api, Page(api.address, key) as page:
-        with pytest.MonkeyPatch.context() as patch:
-            patch.setattr(rates, "time", type("Stopped", (), {"monotonic": lambda: 0}))
-            assert [status(f"192.0.2.{n}", page) for n in range(3)] == [204, 204, 429]
-            allowed = 0
-            for n in range(20):
-                page.headers["Modiste-Visitor"] = secrets.token_hex(16)
-                allowed += status(f"2001:db8::{n}", page) == 204
-            assert allowed == 2 * limits.VISITORS_AT_AN_ADDRESS and status("2001:db8:1::", page) == 204
+        assert [status(f"192.0.2.{n}", page) for n in range(3)] == [204, 204, 429]
+        allowed = 0
+        for n in range(20):
+            page.headers["Modiste-Visitor"] = secrets.token_hex(16)
+            allowed += status(f"2001:db8::{n}", page) == 204
+        assert allowed == 2 * limits.VISITORS_AT_AN_ADDRESS and status("2001:db8:1::", page) == 204
+
+
+def test_a_page_is_not_told_where_the_shop_is_kept(api, browser, monkeypatch):
+    def fail(*_, **__):
+        raise StoreError("/srv/shop cannot be used")
+
+    monkeypatch.setattr(Shop, "outfits", fail)
+    response = browser().send_to("looks", item=api.ids()[0])
+    assert problem(response)[:2] == (503, "store") and "/srv/shop" not in response.text
+    assert "/srv/shop" in api.post("/v1/outfits", json={}).text
 
 
 def test_rates_take_bounded_memory():

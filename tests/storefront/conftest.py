@@ -26,7 +26,9 @@ class Sites:
         with socket.create_server(("127.0.0.1", 0)) as listener:
             origin = f"http://localhost:{listener.getsockname()[1]}"
             app = make_app(self.shop.keys.create("publishable", origins=[origin]))
-            server = uvicorn.Server(uvicorn.Config(app, log_config=None, ws="none", timeout_graceful_shutdown=1))
+            server = uvicorn.Server(
+                uvicorn.Config(app, log_config=None, ws="none", lifespan="off", timeout_graceful_shutdown=1)
+            )
             thread = threading.Thread(target=server.run, args=([listener],))
             thread.start()
             try:

@@ -45,7 +45,7 @@ def say(page, text):
 
 
 def choose_sizes(look):
-    """The last of each piece's."""
-    return [
-        choice.select_option(index=choice.locator("option").count() - 1)[0] for choice in look.locator("select").all()
-    ]
+    """The last of each piece's, or None where it has none."""
+    for choice in look.locator("select").all():
+        choice.select_option(index=choice.locator("option").count() - 1)
+    return look.locator(".size").evaluate_all("(sizes) => sizes.map((size) => size.value)")

@@ -128,11 +128,11 @@ def test_the_snippet_names_the_customer_and_fills_shopifys_cart(page, sites, sto
     assert top in pieces(look)
     expect(look.locator(".pieces a").first).to_have_attribute("href", f"/fr/products/{items[0].handle}")
     expect(look.locator(".total")).to_contain_text("US$")
-    sizes = iter(choose_sizes(look))
+    sizes = choose_sizes(look)
     look.get_by_role("button", name="Add the look").click()
     expect(page).to_have_url(f"{address}/fr/cart")
-    for item, line in zip(items, cart, strict=True):
-        wanted = {item.colour, next(sizes) if item.sizes else None} - {None}
+    for item, size, line in zip(items, sizes, cart, strict=True):
+        wanted = {item.colour, size} - {None}
         assert line["handle"] == item.handle and wanted <= set(line["options"])
     history = sites.shop.export
     eventually(

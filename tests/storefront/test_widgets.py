@@ -6,6 +6,7 @@ from urllib.parse import quote
 
 import httpx
 import pytest
+from fastapi.responses import HTMLResponse
 from playwright.sync_api import expect
 
 from tests.server.serving import eventually
@@ -48,7 +49,7 @@ def test_a_shopper_sees_a_look_talks_to_the_stylist_and_a_sold_out_piece_vanishe
     look.get_by_role("button", name="Add the look").click()
     expect(look.get_by_role("status")).to_have_text("Added to your cart.")
     cart = page.evaluate("cart")
-    assert [line["item_id"] for line in cart] == outfit and [line["size"] for line in cart if line["size"]] == sizes
+    assert [line["item_id"] for line in cart] == outfit and [line["size"] for line in cart] == sizes
     eventually(lambda: {item for kind, item in done(shop, visitor) if kind == "cart"} == set(outfit))
 
     offered = pieces(say(page, "Something for work, no heels"))
@@ -131,7 +132,9 @@ def test_widgets_take_the_pages_font_and_move_nothing(new_page, product, viewpor
 
 
 @pytest.mark.parametrize(
-    "trouble", [lambda route: route.abort(), lambda route: route.fulfill(status=502), lambda _: None], ids=range(3)
+    "trouble",
+    [lambda route: route.abort(), lambda route: route.fulfill(status=502), lambda _: None],
+    ids=["down", "failing", "slow"],
 )
 def test_widgets_show_nothing_if_the_server_is_down_failing_or_slow(new_page, product, trouble):
     page = new_page({"width": 1280, "height": 2800})
@@ -150,12 +153,17 @@ def test_an_empty_widget_below_the_window_closes(page, site):
     expect(page.locator(LOOK)).to_have_css("height", "0px")
 
 
-def test_a_catalogs_markup_and_links_are_harmless(page, sites, site):
+def test_a_catalogs_markup_and_links_are_harmless(page, sites):
     sites.shop.update_items({"item_id": "a/b?c#d", "title": MARKUP, "slot": "top", "link": "javascript:alert(1)"})
     sites.shop.rules.pin("a/b?c#d")
-    page.route(f"{site}/", lambda route: route.fulfill(body=re.sub(r'data-link=".*?"', "", route.fetch().text())))
-    page.goto(site)
-    card = reach(page, FOR_YOU).locator("a").first
+
+    def bare(key):
+        script = f'<script async src="{sites.server}/widgets.js" data-key="{key.key}"></script>'
+        return HTMLResponse(f"{script}<{FOR_YOU}></{FOR_YOU}>")
+
+    with sites.serving(bare) as site:
+        page.goto(site)
+        card = reach(page, FOR_YOU).locator("a").first
     sites.shop.rules.block("a/b?c#d")
     expect(card).to_contain_text(MARKUP)
     expect(card).to_have_attribute("href", "/products/a%2Fb%3Fc%23d")

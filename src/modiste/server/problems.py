@@ -32,6 +32,7 @@ _KINDS: Mapping[type[ModisteError], tuple[int, str]] = {
     BadFileError: (422, "bad-file"),
     ModisteError: (422, "bad-value"),
 }
+_OWN_AFFAIRS = (StoreError, NotReadyError, MissingExtraError)  # whose messages name paths and hosts
 
 log = logging.getLogger(__name__)
 
@@ -64,8 +65,11 @@ def problem_response(refusal: Refusal) -> Response:
 
 
 def add_problems(app: FastAPI) -> None:
-    async def respond(_: Request, error: Exception) -> Response:
-        return problem_response(_refusal(error))
+    async def respond(request: Request, error: Exception) -> Response:
+        refusal, caller = _refusal(error), getattr(request.state, "caller", None)
+        if isinstance(error, _OWN_AFFAIRS) and (caller is None or caller.role == "publishable"):
+            refusal.detail = "The shop cannot answer now. Try again, and see the server's log and: modiste status"
+        return problem_response(refusal)
 
     for kind in (HTTPException, RequestValidationError, ModisteError):
         app.add_exception_handler(kind, respond)

@@ -46,15 +46,18 @@ class Answers:
         return f"{kind}.{day}.{secrets.token_hex(8)}"
 
     def save(self) -> None:
-        if not self._unsaved:
+        """If the write fails, the counts stay for the next."""
+        with self._counting:
+            unsaved = self._unsaved.copy()
+        if not unsaved:
             return
         with self._database.writing() as write:
-            with self._counting:
-                unsaved, self._unsaved = self._unsaved, Counter()
             for (day, kind), count in unsaved.items():
                 stored = update(answers).where(answers.c.day == day, answers.c.kind == kind)
                 if not write.connection.execute(stored.values(count=answers.c.count + count)).rowcount:
                     write.connection.execute(insert(answers).values(day=day, kind=kind, count=count))
+        with self._counting:
+            self._unsaved -= unsaved
 
     def outcomes(self, *, days: int = 30) -> list[Outcome]:
         """For the answers of the last `days`, today included."""

@@ -9,7 +9,8 @@ from modiste.server import bodies, replies
 from modiste.server.limits import MAX_PHOTO_BODY_BYTES
 from modiste.server.routing import Routes
 from modiste.shop import Shop
-from modiste.stylist import Chat, chips
+from modiste.stylist import Chat
+from modiste.stylist.chips import ChatBrief as Brief
 
 route = Routes("Chat", "ask", "chat")
 
@@ -25,7 +26,7 @@ class ChatBrief:
     chips: list[Chip]
 
     @classmethod
-    def of(cls, brief: chips.ChatBrief) -> Self:
+    def of(cls, brief: Brief) -> Self:
         return cls([Chip(chip.key, chip.label) for chip in brief.chips])
 
 

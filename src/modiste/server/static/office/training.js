@@ -9,7 +9,7 @@ import { curveChart } from "./chart.js";
 import { jobPanel } from "./job.js";
 import { notes, table } from "./tables.js";
 
-const MODELS = ["ensemble", "context", "fossil", "fpmc", "vbpr", "bpr-mf", "cigar", "popular"];
+const MODELS = ["ensemble", "context", "fossil", "fpmc", "vbpr", "bpr-mf", "cigar", "graph", "popular"];
 
 export const modelField = (name, usual) =>
   field("Model", select([["", usual], ...MODELS.map((model) => [model, model])], "", { name }), { wide: true });

@@ -10,9 +10,9 @@ import { reportingClicks } from "./widget.js";
 
 function sizeChoice(piece) {
   const { sizes } = piece.item;
-  const choices = sizes.map((size) => [size, size]);
-  const attributes = { required: true, "aria-label": `Size of ${nameOf(piece)}` };
-  return sizes.length > 0 && select(sizes.length > 1 ? [["", "Size"], ...choices] : choices, null, attributes);
+  if (sizes.length < 2) return Object.assign(h("span.size", {}, sizes[0]), { value: sizes[0] });
+  const attributes = { class: "size", required: true, "aria-label": `Size of ${nameOf(piece)}` };
+  return select([["", "Size"], ...sizes.map((size) => [size, size])], null, attributes);
 }
 
 export function lookForSale(outfit, title, answer) {
@@ -22,7 +22,7 @@ export function lookForSale(outfit, title, answer) {
   const outcome = h("p.outcome", { role: "status" });
 
   async function add() {
-    if (![...sizes.values()].every((choice) => !choice || choice.reportValidity())) return;
+    if (![...look.querySelectorAll("select")].every((choice) => choice.reportValidity())) return;
     const items = outfit.items.map((piece) => {
       const { handle, colour } = piece.item;
       return { item_id: piece.item_id, handle, colour, size: sizes.get(piece).value ?? null };
@@ -43,5 +43,5 @@ export function lookForSale(outfit, title, answer) {
   }
 
   const buy = button(settings.cart, add, { class: "button solid" });
-  return look.show(outfit, { title, controls: (piece) => sizes.get(piece) || h("span.sizeless"), actions: [buy, outcome] });
+  return look.show(outfit, { title, controls: (piece) => sizes.get(piece), actions: [buy, outcome] });
 }
