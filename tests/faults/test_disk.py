@@ -4,6 +4,7 @@ import os
 import stat
 from pathlib import Path
 
+import polars as pl
 import pytest
 
 from modiste import Shop
@@ -42,6 +43,13 @@ def test_a_first_import_with_no_room_leaves_no_shop(shop, feed, room):
     with no_file_over(room), pytest.raises(StoreError, match="free space"):
         shop.import_files(*feed.glob("*.csv"), photos=feed / "photos")
     assert not shop.folder.exists()
+
+
+@on_unix
+def test_a_temporary_folder_with_no_room_is_named(shop, feed):
+    pl.read_csv(feed / "items.csv").write_parquet(feed / "items.parquet")
+    with no_file_over(100), pytest.raises(BadFileError, match="TMPDIR"):
+        shop.import_files(feed / "items.parquet")
 
 
 def test_a_failed_first_import_leaves_no_shop_and_spares_what_was_there(tmp_path, database_url, feed):

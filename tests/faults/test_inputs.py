@@ -9,7 +9,7 @@ import pytest
 from PIL import ExifTags, Image, ImageOps
 
 from modiste import Shop
-from modiste.errors import BadFileError
+from modiste.errors import BadFileError, BadValueError
 from modiste.images import PHOTO_FORMATS, open_photo
 from tests.faults.mishaps import on_unix
 
@@ -79,6 +79,11 @@ def test_a_damaged_manifest_is_refused(shop, exported, damage):
     manifest.write_text(json.dumps(json.loads(manifest.read_text()) | damage))
     with pytest.raises(BadFileError, match="damaged"):
         shop.import_files(exported)
+
+
+def test_an_item_has_a_limit_of_skus(shop):
+    with pytest.raises(BadValueError, match="limit of 2,048 SKUs"):
+        shop.update_items({"item_id": "a", "sku": f"a-{n}"} for n in range(2049))
 
 
 def test_a_catalog_may_have_times_and_no_prices(shop, tmp_path):

@@ -2,6 +2,7 @@
 
 import gzip
 import io
+import json
 import random
 import sys
 import zipfile
@@ -24,6 +25,11 @@ ENTITIES = '<!DOCTYPE r [<!ENTITY a "aaaa"><!ENTITY b "&a;&a;&a;">]><r><item><id
         pytest.param(ENTITIES, "entities", id="entities"),
         pytest.param('<!DOCTYPE r [<!ATTLIST a href CDATA "x">]><r/>', "default attributes", id="defaults"),
         pytest.param("{'id': 1, 'a': [" + "1," * 500_000 + "]}", "1,000,000 characters", id="long literal"),
+        pytest.param(
+            json.dumps({"item_id": "a"} | {f"dim_{n}": [1, 2] for n in range(8)}),
+            "finite numbers",
+            id="list for a number",
+        ),
         pytest.param("<a>" * 1000, "nested", id="deep xml"),
         pytest.param("[" * 100_000, "nested", id="deep json"),
         pytest.param('{"id": 1, "a": ' + "[" * 50 + "]" * 50 + "}", "nested", id="deep record"),

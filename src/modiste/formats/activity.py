@@ -204,7 +204,8 @@ def read_vectors(table: Table) -> Frames:
 
 def _vectors(cells: Cells, columns: list[str]) -> list[np.ndarray]:
     if len(columns) > 1:
-        return list(cells.batch.select(pl.col(columns).cast(pl.Float32, strict=False)).to_numpy())
+        plain = [cells.text(column.name) if column.dtype == pl.List else column for column in cells.batch[columns]]
+        return list(pl.DataFrame(plain).cast(pl.Float32, strict=False).to_numpy())
     column = cells.batch[columns[0]]
     if column.dtype == pl.Binary:
         return [np.frombuffer(cell if cell and len(cell) % 4 == 0 else b"", "<f4") for cell in column]

@@ -5,13 +5,14 @@ It prints each frame as a line of JSON and then the bytes of Arrow. If it fails,
 """
 
 import json
+import os
 import sys
 from collections.abc import Iterator
 from pathlib import Path
 
 import polars as pl
 
-TOO_PACKED = 3  # an exit status
+TOO_PACKED, NO_ROOM = 3, 4  # exit statuses
 
 _ROWS, _VECTOR_ROWS = 250_000, 10_000
 _FREE_MEMORY, _FREE_SECONDS = 1_000_000_000, 20
@@ -74,18 +75,21 @@ def _limit_resources(max_unpacked: int) -> None:
             resource.setrlimit(kind, (min([most, *inherited]),) * 2)
 
 
-def decode(kind: str, path: Path, sheet: str, max_unpacked: int) -> None:
+def decode(kind: str, path: str, sheet: str, max_unpacked: int) -> None:
     _limit_resources(max_unpacked)
-    for name, frame in {"Parquet": parquet_frames, "a workbook": workbook_frames}[kind](path, sheet):
+    for name, frame in {"Parquet": parquet_frames, "a workbook": workbook_frames}[kind](Path(path), sheet):
         if (max_unpacked := max_unpacked - _unpacked_size(frame)) < 0:
             sys.exit(TOO_PACKED)
         content = frame.write_ipc(None, compression="lz4").getbuffer()
-        sys.stdout.buffer.writelines([json.dumps([name, len(content)]).encode() + b"\n", content])
-    sys.stdout.flush()
+        try:
+            sys.stdout.buffer.writelines([json.dumps([name, len(content)]).encode() + b"\n", content])
+            sys.stdout.flush()
+        except OSError:
+            os._exit(NO_ROOM)  # an ordinary exit would flush again, and change the status
 
 
 if __name__ == "__main__":
     try:
-        decode(sys.argv[1], Path(sys.argv[2]), sys.argv[3], int(sys.argv[4]))
+        decode(*json.load(sys.stdin))
     except (Exception, pl.exceptions.PanicException) as error:
         sys.exit("\n" + str(error).partition("\n")[0])

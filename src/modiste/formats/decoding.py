@@ -20,14 +20,18 @@ _ENVIRONMENT = {"POLARS_MAX_THREADS": "2", "OPENBLAS_NUM_THREADS": "1", "RUST_BA
 
 def decoded(source: Source, kind: Literal["Parquet", "a workbook"]) -> decoder.Frames:
     """The whole file is decoded now. Its frames wait, packed, in a temporary file."""
-    arguments = [kind, Path(source.name).absolute(), source.options.sheet or "", str(source.max_unpacked)]
+    arguments = json.dumps([kind, str(Path(source.name).absolute()), source.options.sheet or "", source.max_unpacked])
     spool = tempfile.TemporaryFile()  # noqa: SIM115 (it lives as long as the frames)
     frames = _frames(spool)
     weakref.finalize(frames, spool.close)
-    command = [sys.executable, "-P", decoder.__file__, *map(str, arguments)]  # -P keeps this folder off the import path
-    ended = subprocess.run(command, stdout=spool, stderr=subprocess.PIPE, env=os.environ | _ENVIRONMENT)
+    command = [sys.executable, "-P", decoder.__file__]  # -P keeps this folder off the import path
+    ended = subprocess.run(
+        command, input=arguments.encode(), stdout=spool, stderr=subprocess.PIPE, env=os.environ | _ENVIRONMENT
+    )
     if ended.returncode == decoder.TOO_PACKED:
         raise source.too_packed()
+    if ended.returncode == decoder.NO_ROOM:
+        raise source.error(f"cannot be unpacked in {tempfile.gettempdir()}. Free some space there, or set TMPDIR.")
     if ended.returncode:
         said = ended.stderr.decode(errors="replace").strip().rpartition("\n")[2][:500]
         cause = said if ended.returncode == 1 else "it is damaged, or needs far more memory or time than its size"
