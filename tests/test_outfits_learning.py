@@ -136,3 +136,13 @@ def test_the_commands_answer_and_draw(pictured, tmp_path):
     run("slots", "--slot", "red-shirt=outer")
     assert "red-shirt,shirt,,outer" in run("slots", "--all", "--format", "csv")
     assert "outer" in run("slots")
+
+
+def test_prices_in_two_currencies_are_never_added_up(shop):
+    stock_up(shop, price=100, currency="SEK")
+    shop.update_items([{"item_id": "red shirt", "price": 20, "currency": "GBP"}])
+    shop.train()
+    assert not shop.outfits(budget=250)
+    assert [outfit.price for outfit in shop.outfits(budget=300)] == [300] * 3
+    assert shop.outfits(items=["red shirt"])[0].price is None
+    assert "no price in SEK" in shop.outfits(items=["red shirt"], budget=900).note

@@ -3,7 +3,7 @@
 import numpy as np
 
 from modiste.catalog import AUDIENCES, SLOTS
-from modiste.content import Floats, Mask
+from modiste.content import Floats, Mask, Numbers
 from modiste.engine.recommending import taste
 from modiste.engine.view import View
 from modiste.language import Brief
@@ -51,7 +51,7 @@ def wearer_doubt(view: View, settings: np.uint64) -> Floats | np.float32:
     return np.float32(_OUT_OF_PLACE) * ((traits.audience == AUDIENCES.index("anyone")) & (traits.slot <= SHOES))
 
 
-def tact(view: View, brief: Brief, evidence: Evidence, settings: np.uint64) -> Floats:
+def tact(view: View, brief: Brief, evidence: Evidence, settings: np.uint64, given: Numbers) -> Floats:
     """What keeps one matching word from bringing a blunder with it, such as a "summer" gym bag to a summer wedding."""
     concepts, classes, slots = view.lexicon.concepts, evidence.classes, evidence.examples.slot
     appeal, seen = np.zeros(len(slots), np.float32), []
@@ -73,6 +73,11 @@ def tact(view: View, brief: Brief, evidence: Evidence, settings: np.uint64) -> F
                 where = np.isin(slots, (TOP, ONE_PIECE)) | concepts[wish.name].broad
                 appeal -= WORDS_WEIGHT_IN_SEARCH * evidence.weight(wish) * evidence.degree(wish) * ~where
             seen.append((np.float32(weight) * where, view.model.cloths.share_in(wish.name, view.lexicon)))
+    # A print is asked of one piece. Were every print to appeal, the search would have nothing plain to wear with it.
+    if not (view.model.traits.slot[given] < SHOES).any():
+        for wish in evidence.known(*brief.details):
+            if not wish.garment and "patterned" in concepts[wish.name].lineage:
+                appeal -= WORDS_WEIGHT_IN_SEARCH * evidence.weight(wish) * evidence.degree(wish) * (slots != ONE_PIECE)
     # Words seldom say that a sandal has a heel, so "no heels" is safest with what is known to be flat.
     for refusal in evidence.known(*(wish for wish in brief.refusals if wish.kind == "garment")):
         for opposite in (name for wider in concepts[refusal.name].lineage for name in concepts[wider].avoids):

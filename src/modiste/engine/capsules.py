@@ -8,6 +8,7 @@ import numpy as np
 from modiste.answers import Capsule, Pick
 from modiste.engine.impasses import binding
 from modiste.engine.outfits import NO_ITEMS, Commission, given_items
+from modiste.engine.totals import total_price
 from modiste.engine.view import View
 from modiste.recommend.base import Query
 from modiste.requests import CapsuleRequest
@@ -42,7 +43,6 @@ def capsule(view: View, query: Query, request: CapsuleRequest) -> Capsule:
         items = sorted(items, key=lambda item: (wardrobe.slot[item], -uses[item]))
         return tuple(view.picks(items, uses[items].tolist(), lambda item: f"in {uses[item]} of the outfits", prices))
 
-    price = float(prices[ours.pieces].sum())
     short = f"Only {len(ours.pieces)} pieces add a good outfit." if len(ours.pieces) < request.pieces else None
     return Capsule(
         items=picks(ours.pieces),
@@ -50,7 +50,7 @@ def capsule(view: View, query: Query, request: CapsuleRequest) -> Capsule:
         outfits=tuple(map(commission.outfit, _varied(ours.outfits, OUTFITS_SHOWN))),
         outfit_count=len(ours.outfits),
         popular_outfit_count=len(popular.outfits),
-        price=None if np.isnan(price) else round(price, 6),
+        price=total_price(view, prices, ours.pieces),
         note=" ".join(filter(None, (commission.note, short))) or None,
     )
 

@@ -38,7 +38,8 @@ def binding(view: View, order: Order, conditions: dict[str, Mask]) -> str:
             return f"the budget of {order.budget:,.2f} binds. The cheapest that meets the rest costs {total:,.2f}."
         unpriced = [view.name(item) for item in order.given[np.isinf(order.costs(order.given))].tolist()]
         lacking = f"{unpriced[0]} has" if unpriced else "the pieces that could complete it have"
-        return f"the budget binds, since {lacking} no price. Import prices, or give no budget."
+        currency = f" in {view.state.catalog.currency}" if len(view.state.catalog.foreign) else ""
+        return f"the budget binds, since {lacking} no price{currency}. Import prices, or give no budget."
     order = replace(order, budget=None)
 
     def without(*names: str) -> Order:

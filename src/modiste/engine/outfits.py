@@ -12,6 +12,7 @@ from modiste.engine.filtering import Allowed, allowed_by
 from modiste.engine.impasses import binding, clash_among
 from modiste.engine.named import Wanted, garments_named
 from modiste.engine.outfit_reasons import outfit_reason, pair_reason
+from modiste.engine.totals import budget_prices, total_price
 from modiste.engine.view import View
 from modiste.engine.wearers import sells_shoes, settings_for
 from modiste.engine.wishes import Seen, seen_in, with_brief, with_look_alikes
@@ -104,7 +105,7 @@ class Commission:
         personal[trail.owned] -= _OWNED
         wanted, appeal = [], personal - wearer_doubt(view, settings)
         if words:
-            appeal += WORDS_WEIGHT_IN_SEARCH * words.fit + tact(view, brief, words.evidence, settings)
+            appeal += WORDS_WEIGHT_IN_SEARCH * words.fit + tact(view, brief, words.evidence, settings, given)
             wanted = list(garments_named(view, brief, words))
         if seen:
             appeal, personal = appeal + seen.appeal, personal + seen.appeal
@@ -115,7 +116,7 @@ class Commission:
             allowed.items,
             settings,
             appeal,
-            allowed.prices,
+            budget_prices(view, allowed.prices),
             request.budget,
             with_shoes=_NO_SHOES not in brief.refusals and sells_shoes(view, settings & wardrobe.shared(given)),
             blocked=view.state.rules.blocked_pairs,
@@ -148,8 +149,7 @@ class Commission:
         if self.words:
             score += WORDS_WEIGHT * float(self.words.score([items])[0])
         picks = view.picks(items, [score] * len(items), lambda item: self._why_piece(item, items), self.allowed.prices)
-        price = float(self.allowed.prices[items].sum())
-        return Outfit(tuple(picks), None if np.isnan(price) else round(price, 6), score, lambda: self._why(items))
+        return Outfit(tuple(picks), total_price(view, self.allowed.prices, items), score, lambda: self._why(items))
 
     def _with_wanted(self) -> tuple[Order, list[str]]:
         """The order with each wanted piece as exactly as can be met, and the names of those that were not."""

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from modiste.engine.totals import budget_prices
 from modiste.recommend.base import Query
 from modiste.stylist.dressing import commission_for, numbers_of
 from modiste.stylist.memory import Memory
@@ -13,7 +14,8 @@ def about(topic: str, voice: Voice, query: Query, memory: Memory, place: int | N
     view, stock = voice.view, voice.view.state.stock
     outfits = [numbers_of(view, ids) for ids in (memory.shown if place is None else [memory.shown[place]])]
     if topic == "price":
-        prices = [float(stock.prices[items].sum()) for items in outfits]
+        in_one_currency = budget_prices(view, stock.prices)
+        prices = [float(in_one_currency[items].sum()) for items in outfits]
         known = np.isfinite(prices).all()
         return voice.say("prices", " / ".join(map(voice.money, prices))) if known else voice.say("no prices")
     if topic == "sizes":

@@ -37,8 +37,8 @@ class Voice:
 
     def money(self, amount: float) -> str:
         figure = f"{amount:,.2f}".removesuffix(".00")
-        currencies = self.view.state.catalog.frame["currency"].drop_nulls()
-        return _SIGNS.get(currencies[0], "{} " + currencies[0]).replace("{}", figure) if len(currencies) else figure
+        currency = self.view.state.catalog.currency
+        return _SIGNS.get(currency, "{} " + currency).replace("{}", figure) if currency else figure
 
     def service(self, topic: str) -> str:
         """The shop's own answer about delivery or returns, in the other language if it has only that."""
