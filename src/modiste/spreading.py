@@ -2,6 +2,7 @@
 
 import io
 import logging
+import os
 import pickle
 import socket
 import threading
@@ -51,12 +52,22 @@ def check_cluster(address: str | None) -> None:
         parts = urlsplit(f"//{address}")
         if parts.netloc != address or not parts.hostname or not parts.port:
             raise ValueError(address)
-        socket.create_connection((parts.hostname, parts.port), SECONDS_TO_CONNECT).close()
+        with socket.create_connection((parts.hostname, parts.port), SECONDS_TO_CONNECT) as connection:
+            if not _may_be_ray(connection):
+                raise OSError("another kind of server does")
     except ValueError:
         raise BadValueError("ray", f"{address!r} must be the head node's HOST:PORT, such as head:6379.") from None
     except OSError as error:
         cure = "Give the address that `ray start --head` printed."
-        raise BadValueError("ray", f"nothing answers at {address} ({error}). {cure}") from error
+        raise BadValueError("ray", f"no cluster answers at {address} ({error}). {cure}") from error
+
+
+def _may_be_ray(connection: socket.socket) -> bool:
+    """A head node speaks HTTP/2, whose first frame is of type 4. The dashboard, a likely mistake, does not."""
+    if os.environ.get("RAY_USE_TLS", "").lower() in ("1", "true"):
+        return True
+    connection.sendall(b"PRI * HTTP/2.0\r\n\r\nSM\r\n\r\n")
+    return connection.recv(4)[3:] == b"\x04"
 
 
 @contextmanager

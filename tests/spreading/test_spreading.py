@@ -5,7 +5,9 @@ import shutil
 import signal
 import socket
 import subprocess
+import threading
 from functools import partial
+from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import numpy as np
 import polars as pl
@@ -41,11 +43,19 @@ def test_a_wrong_address_is_refused_before_any_work(own_shop, monkeypatch, verb)
     monkeypatch.setattr(spreading, "find_spec", lambda name: True)
     with socket.socket() as deaf:
         deaf.bind(("127.0.0.1", 0))
-        with pytest.raises(ModisteError, match="nothing answers at"):
+        with pytest.raises(ModisteError, match="no cluster answers at"):
             getattr(own_shop, verb)(ray=f"127.0.0.1:{deaf.getsockname()[1]}")
     for address in ("", "auto", "local", "127.0.0.1", "127.0.0.1:port", "ray://127.0.0.1:10001"):
         with pytest.raises(ModisteError, match="HOST:PORT"):
             getattr(own_shop, verb)(ray=address)
+
+
+def test_the_port_of_a_web_server_is_refused(monkeypatch):
+    monkeypatch.setattr(spreading, "find_spec", lambda name: True)
+    with HTTPServer(("127.0.0.1", 0), BaseHTTPRequestHandler) as dashboard:
+        threading.Thread(target=dashboard.handle_request).start()
+        with pytest.raises(BadValueError, match="another kind of server"):
+            spreading.check_cluster(f"127.0.0.1:{dashboard.server_port}")
 
 
 def test_lists_are_the_same(cluster, own_shop, monkeypatch):
