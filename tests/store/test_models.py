@@ -76,10 +76,13 @@ def test_a_damaged_model_is_explained(models, tmp_path, name, damage):
 
 @pytest.mark.parametrize("database_url", [None])
 def test_only_large_arrays_are_mapped(models):
+    def is_mapped(array):
+        return isinstance(array, np.memmap) or (array.base is not None and is_mapped(array.base))
+
     large = Layer(np.ones(MAPPED_FROM_BYTES, np.int8), 1.0)
     loaded = models.load(Model, models.publish(replace(MODEL, spare=large), {}))
-    assert isinstance(loaded.spare.weights.base, np.memmap)
-    assert not isinstance(loaded.layers[0].weights.base, np.memmap)
+    assert is_mapped(loaded.spare.weights)
+    assert not is_mapped(loaded.layers[0].weights)
 
 
 def test_the_last_few_are_kept_to_roll_back_to(models, tmp_path):

@@ -65,7 +65,7 @@ def contents(shop, given):
         "answers given": sum(outcome.answers for outcome in shop.answers.outcomes(days=10_000)),
         "job": shop.jobs.latest("training").result,
         "models": [[model.version, model.serving, model.report["model"]] for model in shop.models()],
-        "taught word": shop.products(["late"])[0].garment,
+        "taught word": shop.slots().filter(item_id="late")["garment"].item(),
     }
 
 
