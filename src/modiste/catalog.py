@@ -35,3 +35,4 @@ class Item:
     currency: str | None = None
     sizes: tuple[str, ...] = ()
     attributes: dict[str, str] = field(default_factory=dict)
+    handle: str | None = None

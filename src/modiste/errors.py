@@ -50,4 +50,6 @@ class MissingExtraError(ModisteError):
     """The request needs an optional dependency."""
 
     def __init__(self, extra: str, purpose: str) -> None:
-        super().__init__(f"{purpose} needs the {extra} extra. In modiste's folder, run: pip install '.[{extra}]'")
+        super().__init__(
+            f"{purpose} needs the {extra} extra. Install modiste with it, as in a clone: pip install '.[{extra}]'"
+        )

@@ -8,7 +8,7 @@ from pydantic import BeforeValidator, Field
 
 from modiste.checked import Checked
 
-ModelName = Literal["ensemble", "context", "fossil", "fpmc", "vbpr", "bpr-mf", "cigar", "popular"]
+ModelName = Literal["ensemble", "context", "fossil", "fpmc", "vbpr", "bpr-mf", "cigar", "graph", "popular"]
 Term = Literal["bias", "history", "transitions", "visual", "attributes"]
 
 

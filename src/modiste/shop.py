@@ -32,6 +32,7 @@ from modiste.intake.files import import_files
 from modiste.intake.photos import fetch_missing
 from modiste.intake.records import Records, import_records
 from modiste.intake.report import ImportReport
+from modiste.intake.shopify import receive
 from modiste.intake.status import Status, status_of
 from modiste.language import Request, parse_request
 from modiste.live import Live
@@ -119,6 +120,10 @@ class Shop:
         """Add or change items, sizes, stock and prices, as dicts. A field that a dict lacks is left as it was."""
         return import_records(self._database, "items", items)
 
+    def receive_shopify(self, topic: str, body: bytes | str, *, triggered_at: str | None = None) -> bool:
+        """Apply a webhook of Shopify's, whose signature the caller has checked. False if its topic is of no use."""
+        return receive(self._database, topic, body, triggered_at)
+
     def correct(
         self, *, slots: Mapping[str, str] | None = None, audiences: Mapping[str, str] | None = None
     ) -> ImportReport:
@@ -135,6 +140,14 @@ class Shop:
         """Join a visitor's history to a known shopper's. Both ids then name that shopper."""
         with self._database.writing() as write:
             Shoppers(write.connection).join(visitor, user)
+
+    def hand_over(self, *, visitor: str, user: str) -> None:
+        """Give a visitor's history to a known shopper. The visitor's id then starts afresh, and does not name them."""
+        with self._database.reading() as connection:
+            if Shoppers(connection).find(visitor) is None:
+                return
+        with self._database.writing() as write:
+            Shoppers(write.connection).hand_over(visitor, user)
 
     def erase(self, user: str) -> int:
         """Forget a shopper, and return how many events that deleted. Importing those again does not bring them back."""
@@ -153,14 +166,15 @@ class Shop:
     # Learning
 
     def train(
-        self, *, progress: Progress = silent, curve: list[float] | None = None, **settings: Any
+        self, *, progress: Progress = silent, curve: list[float] | None = None, ray: str | None = None, **settings: Any
     ) -> TrainingReport:
         """Learn whatever the data allows, and switch to the new model. `settings` hold for this training only.
 
-        Each epoch adds its validation AUC to `curve`, for a caller who draws it as it grows.
+        Each epoch adds its validation AUC to `curve`, for a caller who draws it as it grows. With `ray`, the
+        address of a cluster, new photos are encoded there.
         """
         previous = self._live.state().model
-        report = train(self._database, self._live, self._settings(settings), progress, curve)
+        report = train(self._database, self._live, self._settings(settings), progress, curve, ray)
         assert report.version is not None
         try:
             self._engine.take_up(report.version)
@@ -175,11 +189,11 @@ class Shop:
 
         return evaluate(self._database, self._live, progress=progress, **options)
 
-    def tune(self, *, progress: Progress = silent, **options: Any) -> "Tuning":
+    def tune(self, *, progress: Progress = silent, ray: str | None = None, **options: Any) -> "Tuning":
         """Search for better settings, and keep the best for the next training."""
         from modiste.evaluation import tune
 
-        return tune(self._database, self._live, progress=progress, **options)
+        return tune(self._database, self._live, progress=progress, ray=ray, **options)
 
     def models(self) -> list[StoredModel]:
         return Models(self._database).stored()
@@ -197,10 +211,10 @@ class Shop:
         request = RecommendRequest.of(user=user, seen=seen, k=k, **options)
         return recommending.recommend(*self._engine.view_and_query(request.user), request)
 
-    def recommend_all(self, *, k: int = 10, **options: Unpack[ListOptions]) -> pl.DataFrame:
-        """Every shopper's list, as rows of user_id, rank (from 1), item_id and score."""
+    def recommend_all(self, *, k: int = 10, ray: str | None = None, **options: Unpack[ListOptions]) -> pl.DataFrame:
+        """Every shopper's list, as rows of user_id, rank (from 1), item_id and score. `ray` is a cluster's address."""
         request = ListRequest.of(k=k, **options)
-        return all_lists.recommend_all(*self._engine.view_and_trails(), request)
+        return all_lists.recommend_all(*self._engine.view_and_trails(), request, ray)
 
     def similar(
         self,

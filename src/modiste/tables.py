@@ -52,6 +52,7 @@ STOCK = pl.Schema(
         "stock": pl.Int64(),  # null is untracked, and so available
         "price": pl.Float64(),
         "updated_at": TIME,
+        "keeps_selling": pl.Boolean(),  # Shopify's inventory export, which only counts shelves, cannot sell it out
     }
 )
 VECTORS = pl.Schema({"item_id": pl.String(), "vector": pl.Binary()})  # little-endian float32
@@ -107,7 +108,8 @@ class Part:
 
     `rows` has only those columns of the kind's schema that the source gives, so that the store leaves the others as
     they were. Empty cells are null. In a part of items, every further column is a text attribute, except that
-    a `sku` column says that the source had no ids and its SKUs stand in for them.
+    a `sku` column says that the source had no ids and its SKUs stand in for them. In a part of stock, a `counted`
+    column says that the source counts shelves and does not know which SKUs keep selling.
     """
 
     kind: Kind

@@ -1,5 +1,6 @@
 import json
 import random
+import sys
 from importlib.util import find_spec
 from itertools import permutations
 
@@ -14,6 +15,7 @@ from modiste.formats.fascode import RankedDialogue, read_ranked_dialogues
 
 SMALL = {"dimensions": 16, "epochs": 15, "sample": 0}
 needs_kiwi = pytest.mark.skipif(not find_spec("kiwipiepy"), reason="needs the korean extra")
+needs_gensim = pytest.mark.skipif(not find_spec("gensim"), reason="gensim needs Python 3.13 or earlier")
 
 
 @pytest.fixture(scope="module")
@@ -29,6 +31,7 @@ def test_weighted_tau_has_its_known_values():
 
 
 @needs_kiwi
+@needs_gensim
 def test_what_only_the_dialogues_tell_is_learnt(planted):
     questions, items, dialogues = planted
     (learnt,) = table6(questions, items, dialogues, cells=[(5, 3)], **SMALL).cells
@@ -39,6 +42,7 @@ def test_what_only_the_dialogues_tell_is_learnt(planted):
 
 
 @needs_kiwi
+@needs_gensim
 def test_the_command_gives_every_cell(planted):
     options = ["--set", "dimensions=4", "--set", "epochs=1", "--format", "json"]
     table = json.loads(CliRunner().invoke(app, ["paper", "table6", *map(str, planted), *options]).stdout)
@@ -47,6 +51,7 @@ def test_the_command_gives_every_cell(planted):
     assert 90 < table["dialogues"] < 120  # without those that failed
 
 
+@needs_gensim
 def test_a_shop_that_imports_the_dialogues_ranks_better_by_default(planted, shop):
     questions, items, dialogues = planted
     asked, means = read_ranked_dialogues(questions), []
@@ -55,6 +60,12 @@ def test_a_shop_that_imports_the_dialogues_ranks_better_by_default(planted, shop
         shop.train(model="popular")
         means.append(weighted_taus(asked, lambda q, outfit: shop.score_outfits([outfit], request=q.turns)[0]).mean())
     assert means[1] > means[0] + 0.3
+
+
+def test_without_gensim_a_shop_still_trains_and_says_what_it_left_out(planted, shop, monkeypatch):
+    monkeypatch.setitem(sys.modules, "gensim", None)
+    shop.import_files(*planted[1:])
+    assert any("No words were learnt" in note and "3.13" in note for note in shop.train(model="popular").notes)
 
 
 def test_bad_options_are_named(planted):

@@ -60,7 +60,7 @@ def test_a_fault_of_ours_is_a_problem_and_its_log_quotes_nothing(api, monkeypatc
 
 
 def test_answers_go_on_while_writes_wait_for_an_import(small_shop, monkeypatch):
-    monkeypatch.setattr("modiste.server.service.MAX_WAITING", 3)
+    monkeypatch.setattr("modiste.server.lanes.MAX_WAITING", 3)
     with in_a_thread(small_shop) as api, ThreadPoolExecutor(4) as pool, closing(Database(small_shop.folder)) as store:
         with store.writing():
             writes = [pool.submit(api.post, "/v1/events", json={"user_id": n, "item_id": "001"}) for n in "abcd"]

@@ -78,6 +78,7 @@ def test_a_conversation_survives_an_export(own_shop, shop, tmp_path):
 
 
 def test_an_unknown_word_comes_to_mean_what_was_taken(own_shop):
+    pytest.importorskip("gensim")
     assert "didn't understand" in own_shop.chat().say("quillby").text
     for before, after in teach(own_shop, 14, model="popular").values():
         assert after > before + 0.2

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 import typer
 
-from modiste.cli.options import Count, FormatOption, ShopFolder, User, open_shop, with_list_options
+from modiste.cli.options import Count, FormatOption, Ray, ShopFolder, User, chatter_aside, open_shop, with_list_options
 from modiste.cli.output import show_picks, show_rows
 
 app = typer.Typer()
@@ -28,11 +28,14 @@ def recommend(
 
 @app.command()
 @with_list_options
-def recommend_all(shop: ShopFolder, k: Count = 10, output: FormatOption = "csv", **options: Any) -> None:
+def recommend_all(
+    shop: ShopFolder, k: Count = 10, ray: Ray = None, output: FormatOption = "csv", **options: Any
+) -> None:
     """Every shopper's list."""
     from modiste.formats import write_table
 
-    lists = open_shop(shop).recommend_all(k=k, **options)
+    with chatter_aside():
+        lists = open_shop(shop).recommend_all(k=k, ray=ray, **options)
     if output == "csv":
         write_table(lists, sys.stdout)
     else:

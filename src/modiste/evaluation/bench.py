@@ -2,7 +2,7 @@
 
 import time
 from dataclasses import dataclass, replace
-from functools import cached_property, partial
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -38,7 +38,8 @@ class Trained:
     @property
     def ranker(self) -> Ranker:
         """Scores and lists as `Shop.recommend` makes them."""
-        return Ranker(partial(taste, self.view), display_for(self.view, ListRequest.of(), new=self.view.newcomers))
+        display = display_for(self.view, ListRequest.of(), new=self.view.newcomers)
+        return Ranker(lambda query, eligible: taste(self.view, query, eligible=eligible), display)
 
 
 class Bench:

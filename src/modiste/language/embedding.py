@@ -3,12 +3,14 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from importlib.util import find_spec
 
 import numpy as np
 from pydantic import Field
 
 from modiste.checked import Checked
 from modiste.content import Floats
+from modiste.errors import NotReadyError
 from modiste.language.steps import Document
 
 _BUCKETS = 2**18  # gensim's two million take 2.4 GB at 300 dimensions, for a vocabulary of a few thousand words
@@ -45,6 +47,8 @@ class Embedding:
 
 def embed(documents: Sequence[Document], words: Iterable[str], settings: EmbeddingSettings) -> Embedding:
     """The vectors of `words`. One that is in no document is made from its runs of characters."""
+    if not find_spec("gensim"):
+        raise NotReadyError("fastText needs gensim, which installs only up to Python 3.13. Run this on 3.11 to 3.13.")
     from gensim.models import FastText
 
     model = FastText(

@@ -64,6 +64,16 @@ class Catalog:
         """The lowest number among the items that are one garment in one colour, where a feed lists each size apart."""
         return self._first_sharing("style_id", "colour")
 
+    @cached_property
+    def currency(self) -> str | None:
+        """The one that most items are priced in."""
+        return min(self.rows["currency"].drop_nulls().mode(), default=None)
+
+    @cached_property
+    def foreign(self) -> Numbers:
+        """The items that are priced in another."""
+        return np.flatnonzero((self.rows["currency"] != (self.currency or "")).fill_null(False)).astype(np.int32)
+
     def unlike(self, items: Numbers) -> Mask:
         """All but these items and their twins."""
         unlike = np.ones(len(self), bool)

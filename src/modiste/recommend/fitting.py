@@ -8,8 +8,9 @@ from modiste.recommend.factors.layout import layout_of
 from modiste.recommend.factors.model import FactorModel
 from modiste.recommend.factors.trainer import fit_factors
 from modiste.recommend.popular import Popular, popularity
+from modiste.recommend.walker import Walker
 
-AnyRecommender = Ensemble | FactorModel | Cigar | Popular
+AnyRecommender = Ensemble | FactorModel | Cigar | Walker | Popular
 
 
 def fit_recommender(job: Job) -> AnyRecommender:
@@ -24,6 +25,8 @@ def fit_recommender(job: Job) -> AnyRecommender:
     match name:
         case "popular":
             return Popular(popularity(job.trails, job.item_count))
+        case "graph":
+            return Walker.fit(job)
         case "cigar":
             return Cigar.fit(job)
         case "ensemble":

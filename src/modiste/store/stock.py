@@ -7,6 +7,7 @@ from typing import Any
 import polars as pl
 from sqlalchemy import Connection, bindparam, select, update
 
+from modiste.errors import BadValueError
 from modiste.store.changes import Changes
 from modiste.store.database import Write
 from modiste.store.frames import among, batches, read_frame, rows_among, write_columns
@@ -14,6 +15,8 @@ from modiste.store.numbering import next_number
 from modiste.store.schema import skus
 
 Row = dict[str, Any]
+
+MAX_SKUS = 2_048  # of one item, as in Shopify. Each row is compared with all of its item's
 
 _NAMES = skus.c.keys()
 _OF_ITEMS = select(skus).where(among(skus.c.item)).order_by(skus.c.number)
@@ -52,6 +55,10 @@ class StockMerge:
                 matches = [dict.fromkeys(_NAMES) | {"number": number, "updated_at": stated or self._now}]
                 by_item[row["item"]] += matches
                 number += 1
+                if len(by_item[row["item"]]) > MAX_SKUS:
+                    name = row.get("sku") or row.get("size")
+                    cause = f"{name!r} takes its item over the limit of {MAX_SKUS:,} SKUs. Check the item ids."
+                    raise BadValueError("stock", cause)
             for sku in matches:
                 named[sku["number"]] = sku
                 self._update(sku, row | {"stock": None} if counted and sku["keeps_selling"] else row, stated)

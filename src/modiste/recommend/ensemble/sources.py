@@ -22,8 +22,8 @@ from modiste.records import padded
 FADE = 0.7
 WALK_STARTS = 40  # the latest items of a history
 MOST_EDGES = 200
-_SPREAD_PRIOR = (0.3, 0.15, 0.3, 0.1, 1.5)
-_SPREAD_SCALES = np.array([100, 300, 1000, 100], np.float32)  # where each walk's logarithm sets in
+SPREAD_PRIOR = (0.3, 0.15, 0.3, 0.1, 1.5)
+SPREAD_SCALES = np.array([100, 300, 1000, 100], np.float32)  # where each walk's logarithm sets in
 
 
 class Signals(NamedTuple):
@@ -87,14 +87,14 @@ class Sources:
     @property
     def personal_count(self) -> int:
         """How many of the linear features depend on the query. They come first."""
-        return len(self.spaces) + len(_SPREAD_PRIOR)
+        return len(self.spaces) + len(SPREAD_PRIOR)
 
     @property
     def prior_weights(self) -> Floats:
         """How to weigh the linear features before any evidence."""
         standing = np.zeros(self.standing(slice(0)).shape[1])
         standing[[TOTAL, TREND]] = 0.1, 0.4
-        return np.array([*[0.3] * len(self.spaces), *_SPREAD_PRIOR, *standing], np.float32)
+        return np.array([*[0.3] * len(self.spaces), *SPREAD_PRIOR, *standing], np.float32)
 
     def vectors(self, query: Query, history: History) -> list[Floats]:
         """One for each of `spaces`, to be multiplied by an item's."""
@@ -107,7 +107,7 @@ class Sources:
         reach = reach_from(
             self.graph, self.edge_weights, self.peers, query.shopper, starts, history.recent, len(content)
         )
-        np.arcsinh(reach.arrived * _SPREAD_SCALES, out=reach.arrived)
+        np.arcsinh(reach.arrived * SPREAD_SCALES, out=reach.arrived)
         words = shared_words(content, word_profile(content, history.items, history.profile))
         return Signals(history, self.vectors(query, history), reach, words)
 
