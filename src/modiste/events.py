@@ -4,11 +4,11 @@ from dataclasses import dataclass, fields
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 from numba.extending import register_jitable
 from numpy.typing import NDArray
 
 from modiste.content import Floats, Mask, Numbers
+from modiste.kernels import kernel
 from modiste.tables import EventKind
 
 NO_TIME = np.iinfo(np.int64).min
@@ -144,7 +144,7 @@ def trails_of(log: Log, shopper_count: int) -> Trails:
     return Trails(starts, log.items, weights, steps, days).keep(weights != 0)
 
 
-@njit(cache=True, nogil=True)
+@kernel(nogil=True)
 def _fold(
     order: NDArray[np.intp], shoppers: Numbers, items: Numbers, kinds: NDArray[np.int8], quantities: Numbers
 ) -> Floats:

@@ -5,9 +5,9 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
 import numpy as np
-from numba import njit
 
 from modiste.content import Floats, Mask, Numbers
+from modiste.kernels import kernel
 
 VARIED_POOL = 100  # the best items that a diverse list is chosen from
 
@@ -18,7 +18,7 @@ def top(scores: Floats, allowed: Mask, k: int) -> Numbers:
     return items[np.lexsort((items, -scores[items]))[:k]].astype(np.int32)
 
 
-@njit(cache=True, nogil=True)
+@kernel(nogil=True)
 def _unbeaten(scores: Floats, allowed: Mask, k: int) -> Numbers:
     """The top k in no order, by one pass and a heap that has the worst at its root."""
     heap = [(np.float32(-np.inf), -len(scores)) for _ in range(k)]

@@ -1,12 +1,12 @@
 """Which SKUs are in a shopper's sizes."""
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
 from modiste.catalog import AUDIENCES, SLOTS
 from modiste.content import Mask, Numbers
 from modiste.engine.view import View
+from modiste.kernels import kernel
 from modiste.requests import Sizes
 
 
@@ -22,7 +22,7 @@ def skus_in_sizes(view: View, sizes: Sizes) -> Mask:
     return _looked_up(fits, traits.slot, traits.audience, stock.items, codes)
 
 
-@njit(cache=True, nogil=True)
+@kernel(nogil=True)
 def _looked_up(
     fits: Mask, slots: NDArray[np.int8], audiences: NDArray[np.int8], items: Numbers, codes: Numbers
 ) -> Mask:

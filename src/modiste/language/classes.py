@@ -9,11 +9,11 @@ from dataclasses import dataclass, replace
 from typing import Any, Self, TypeVar
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from modiste.content import Mask, Numbers
+from modiste.kernels import kernel
 
 Value = TypeVar("Value", bound=np.generic)
 
@@ -72,7 +72,7 @@ class Sorter:
         return Classes(*_sorted(self.by_facts.copy(), self.starts, self.holders, self.outright, columns, alone))
 
 
-@njit(cache=True, nogil=True)
+@kernel(nogil=True)
 def _sorted(
     labels: Numbers, starts: NDArray[np.int64], holders: Numbers, outright: Mask, columns: Numbers, alone: Numbers
 ) -> tuple[NDArray[np.intp], Numbers, Numbers]:

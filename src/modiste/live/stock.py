@@ -5,12 +5,12 @@ from functools import cached_property
 
 import numpy as np
 import polars as pl
-from numba import njit
 from numpy.typing import NDArray
 
 from modiste.catalog import Item
 from modiste.content import Mask, Numbers
 from modiste.errors import UnknownItemError
+from modiste.kernels import kernel
 from modiste.live.catalog import Catalog, with_rows
 
 Prices = NDArray[np.float64]
@@ -119,7 +119,7 @@ class Stock:
         return np.searchsorted(self.items[order], np.arange(len(self.catalog) + 1)), order
 
 
-@njit(cache=True, nogil=True)
+@kernel(nogil=True)
 def _offers(
     starts: NDArray[np.intp], items: Numbers, chosen: Mask, sku_prices: Prices, own_prices: Prices
 ) -> tuple[Mask, Prices]:

@@ -6,12 +6,12 @@ from functools import cached_property
 from typing import NamedTuple, Protocol
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from modiste.content import Floats, Numbers
 from modiste.encoders.vectors import unit_rows
+from modiste.kernels import kernel
 from modiste.outfits import coherence
 from modiste.outfits.features import Features, Items, colours_of
 from modiste.outfits.graph import Graph
@@ -231,7 +231,7 @@ def _grown(matrix: csr_array, rows: int, columns: int) -> csr_array:
     return csr_array((matrix.data, matrix.indices, starts), shape=(rows, columns))
 
 
-@njit(cache=True, nogil=True)
+@kernel(nogil=True)
 def _entries(
     starts: Numbers, columns: Numbers, values: Floats, rows: Numbers, wanted: Numbers, places: NDArray[np.intp]
 ) -> Floats:

@@ -3,11 +3,12 @@
 from typing import NamedTuple
 
 import numpy as np
-from numba import get_num_threads, njit, prange
+from numba import get_num_threads, prange
 from numpy.typing import NDArray
 
 from modiste.content import Floats, Numbers
 from modiste.events import Trails
+from modiste.kernels import kernel
 
 REACH = 25  # entries of a trail either way, which bounds the work on a long one
 
@@ -43,7 +44,7 @@ def keep_edges(graph: Graph, kept: NDArray[np.bool_]) -> Graph:
     return Graph(np.concatenate([[0], np.cumsum(kept)])[graph.starts], graph.neighbours[kept], graph.strengths[kept])
 
 
-@njit(cache=True, parallel=True)
+@kernel(parallel=True)
 def _fill(
     trails: Trails,
     shoppers: Numbers,
@@ -58,7 +59,7 @@ def _fill(
         _fill_share(trails, shoppers, baskets, entries, firsts, fades, graph, np.int64(thread), threads)
 
 
-@njit(cache=True)
+@kernel()
 def _fill_share(
     trails: Trails,
     shoppers: Numbers,

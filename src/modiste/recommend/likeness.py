@@ -1,9 +1,9 @@
 """How alike items are, by their words, photos and colours."""
 
 import numpy as np
-from numba import njit
 
 from modiste.content import Content, Floats, Numbers
+from modiste.kernels import kernel
 from modiste.nearest import Focus, Index
 from modiste.recommend.vectors import Sparse, add_sparse, dots, sparse_parts
 
@@ -60,7 +60,7 @@ def _weighed_looks(items: Content) -> Floats:
     return np.hstack([PHOTO * items.photos, COLOUR * items.colours])
 
 
-@njit(cache=True, nogil=True, fastmath=True)
+@kernel(nogil=True, fastmath=True)
 def _word_profile(words: Sparse, term_count: int, items: Numbers, strengths: Floats) -> Floats:
     starts, terms, weights = words
     profile = np.zeros(term_count, np.float32)
@@ -69,7 +69,7 @@ def _word_profile(words: Sparse, term_count: int, items: Numbers, strengths: Flo
     return profile
 
 
-@njit(cache=True, nogil=True, fastmath=True)
+@kernel(nogil=True, fastmath=True)
 def _shared_words(holders: Sparse, profile: Floats, item_count: int) -> Floats:
     starts, holding, weights = holders
     shared, visited = np.zeros(item_count, np.float32), 0

@@ -5,10 +5,10 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
 from modiste.content import Floats, Mask, Numbers
+from modiste.kernels import kernel
 from modiste.styling.wardrobe import (
     ACCESSORY,
     BAG,
@@ -169,7 +169,7 @@ class Order:
         return Rail(slot, items, costs, appeal, kinds, floors, cheapest)
 
 
-@njit(cache=True, nogil=True)
+@kernel(nogil=True)
 def _on_offer(
     rail: Numbers, addable: Mask, kinds: NDArray[np.int16], suited: Mask, prices: Money, appeal: Floats
 ) -> tuple[Numbers, Money, Floats, NDArray[np.int16], Numbers, Money]:

@@ -4,10 +4,10 @@ from collections.abc import Iterable
 from functools import cached_property
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
 from modiste.content import Floats, Numbers
+from modiste.kernels import kernel
 from modiste.nearest import Focus, Index
 from modiste.recommend.base import Query
 from modiste.recommend.ensemble.history import History
@@ -82,7 +82,7 @@ def _joined(vectors: list[Floats]) -> Floats:
     return np.concatenate([*vectors, [1]], dtype=np.float32)
 
 
-@njit(cache=True, nogil=True, fastmath=True)
+@kernel(nogil=True, fastmath=True)
 def _without_vectors(
     standing: Floats, words: Floats, reach: Reach, by_spread: Floats, groups: NDArray[np.uint8]
 ) -> Floats:
@@ -98,7 +98,7 @@ def _without_vectors(
     return scores
 
 
-@njit(cache=True, nogil=True, fastmath=True)
+@kernel(nogil=True, fastmath=True)
 def _add_products(
     scores: Floats, items: NDArray[np.int8], queries: NDArray[np.int16], step: float, groups: NDArray[np.uint8]
 ) -> None:

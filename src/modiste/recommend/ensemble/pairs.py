@@ -1,9 +1,9 @@
 """How each candidate relates to each of a shopper's latest items, summed up for the reranker."""
 
 import numpy as np
-from numba import njit
 
 from modiste.content import Content, Floats, Numbers
+from modiste.kernels import kernel
 from modiste.recommend.ensemble.history import History
 from modiste.recommend.graph import Graph
 from modiste.recommend.vectors import Sparse, dot, sparse_parts
@@ -24,7 +24,7 @@ def pair_features(
     return _summed_up(links, history).reshape(-1, len(candidates))
 
 
-@njit(cache=True, nogil=True)
+@kernel(nogil=True)
 def _edges(graph: Graph, items: Numbers, candidates: Numbers, item_count: int, links: Floats) -> None:
     columns = np.zeros(item_count, np.int32)
     for column, candidate in enumerate(candidates):
@@ -36,7 +36,7 @@ def _edges(graph: Graph, items: Numbers, candidates: Numbers, item_count: int, l
                     links[kind, row, columns[graph.neighbours[edge]] - 1] = graph.strengths[edge, kind]
 
 
-@njit(cache=True, nogil=True, fastmath=True)
+@kernel(nogil=True, fastmath=True)
 def _shared_words(words: Sparse, term_count: int, items: Numbers, candidates: Numbers, links: Floats) -> None:
     """The cosine, and the largest single part of it, which is high where a rare term such as a brand is shared."""
     starts, terms, weights = words
@@ -54,7 +54,7 @@ def _shared_words(words: Sparse, term_count: int, items: Numbers, candidates: Nu
             own[terms[entry]] = 0
 
 
-@njit(cache=True, nogil=True, fastmath=True)
+@kernel(nogil=True, fastmath=True)
 def _cosines(vectors: Floats, items: Numbers, candidates: Numbers, cosines: Floats) -> None:
     scales = np.empty(len(items), np.float32)
     for row, item in enumerate(items):
@@ -65,7 +65,7 @@ def _cosines(vectors: Floats, items: Numbers, candidates: Numbers, cosines: Floa
             cosines[row, column] = dot(vectors[item], vectors[candidate]) * scales[row] * scale
 
 
-@njit(cache=True, nogil=True, fastmath=True)
+@kernel(nogil=True, fastmath=True)
 def _summed_up(links: Floats, history: History) -> Floats:
     """For each kind of link: the strongest to the last basket, to the one before and to any; the sum with recent items
     favoured; and the strongest to an item that was returned or disliked."""

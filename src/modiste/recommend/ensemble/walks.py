@@ -6,11 +6,11 @@ They reach few of a large catalog's items, so only those have a row.
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
 from modiste.content import Floats, Numbers
 from modiste.events import Trails
+from modiste.kernels import kernel
 from modiste.recommend.graph import AFTER, BEFORE, SHARED, TOGETHER, Graph
 
 HOPS = 3
@@ -53,7 +53,7 @@ class Reach(NamedTuple):
     arrived: Floats  # by row: after each of the hops, and then through peers
 
 
-@njit(cache=True, nogil=True)
+@kernel(nogil=True)
 def reach_from(
     graph: Graph, weights: Floats, peers: Peers, shopper: int, items: Numbers, strengths: Floats, item_count: int
 ) -> Reach:
@@ -65,7 +65,7 @@ def reach_from(
     return Reach(reach.rows, reach.items[:used], reach.arrived[:used])
 
 
-@njit(cache=True, nogil=True, fastmath=True)
+@kernel(nogil=True, fastmath=True)
 def _walk(graph: Graph, weights: Floats, items: Numbers, strengths: Floats, reach: Reach, used: int) -> int:
     starts, neighbours = graph.starts, graph.neighbours
     rows, reached, arrived = reach
@@ -86,7 +86,7 @@ def _walk(graph: Graph, weights: Floats, items: Numbers, strengths: Floats, reac
     return used
 
 
-@njit(cache=True, nogil=True, fastmath=True)
+@kernel(nogil=True, fastmath=True)
 def _follow_peers(peers: Peers, shopper: int, items: Numbers, strengths: Floats, reach: Reach, used: int) -> int:
     """Add what the shoppers who share two or more of `items` chose around the time of those."""
     rows, reached, arrived = reach
@@ -111,7 +111,7 @@ def _follow_peers(peers: Peers, shopper: int, items: Numbers, strengths: Floats,
     return used
 
 
-@njit(cache=True, nogil=True, forceinline=True)
+@kernel(nogil=True, forceinline=True)
 def _add(
     rows: NDArray[np.uint32], reached: Numbers, arrived: Floats, used: int, item: int, column: int, strength: float
 ) -> int:

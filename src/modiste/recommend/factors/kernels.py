@@ -7,15 +7,16 @@ in a fixed order. No two threads write to one place, so the model does not depen
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit, prange
+from numba import prange
 
 from modiste.content import Floats, Numbers
 from modiste.events import Trail, Trails, trail_of
+from modiste.kernels import kernel
 from modiste.recommend.factors.layout import Terms
 from modiste.recommend.vectors import add_scaled, dot
 
 
-@njit(cache=True, nogil=True, fastmath=True)
+@kernel(nogil=True, fastmath=True)
 def query_vector(terms: Terms, sources: Floats, trail: Trail, personal: Floats, lags: Floats) -> Floats:
     """The vector for what follows a trail. An item that was returned or disliked pushes it away."""
     query = np.empty(sources.shape[1], np.float32)
@@ -51,7 +52,7 @@ class Block(NamedTuple):
     lag_gradients: Floats
 
 
-@njit(cache=True, parallel=True)
+@kernel(parallel=True)
 def fill_gradients(
     terms: Terms, trails: Trails, targets: Floats, sources: Floats, listwise: bool, block: Block
 ) -> None:
@@ -60,7 +61,7 @@ def fill_gradients(
         _shopper_gradients(terms, trails, targets, sources, listwise, block, np.int64(place))
 
 
-@njit(cache=True, fastmath=True)
+@kernel(fastmath=True)
 def _shopper_gradients(
     terms: Terms, trails: Trails, targets: Floats, sources: Floats, listwise: bool, block: Block, place: int
 ) -> None:
@@ -83,7 +84,7 @@ def _shopper_gradients(
     _trail_gradients(terms, trail, edges, baskets, lags, gradients, into, block.lag_gradients[place])
 
 
-@njit(cache=True, fastmath=True)
+@kernel(fastmath=True)
 def _add_trail(terms: Terms, trail: Trail, edges: Numbers, sources: Floats, lags: Floats, queries: Floats) -> Floats:
     """Add the history and transition terms to each entry's query, and return each basket's mean source vector."""
     baskets = np.zeros((len(edges) - 1, sources.shape[1]), np.float32)
@@ -102,7 +103,7 @@ def _add_trail(terms: Terms, trail: Trail, edges: Numbers, sources: Floats, lags
     return baskets
 
 
-@njit(cache=True, fastmath=True)
+@kernel(fastmath=True)
 def _trail_gradients(
     terms: Terms,
     trail: Trail,
@@ -131,7 +132,7 @@ def _trail_gradients(
             add_scaled(source_gradients[entry], 1 / (edges[basket + 1] - edges[basket]), basket_gradients[basket])
 
 
-@njit(cache=True, fastmath=True)
+@kernel(fastmath=True)
 def _compare(
     query: Floats, targets: Floats, rivals: Numbers, weight: float, listwise: bool, pulls: Floats, gradient: Floats
 ) -> None:
@@ -149,7 +150,7 @@ def _compare(
         add_scaled(gradient, np.float64(pulls[rival]), targets[rivals[rival]])
 
 
-@njit(cache=True, nogil=True, fastmath=True)
+@kernel(nogil=True, fastmath=True)
 def _start_query(terms: Terms, personal: Floats, query: Floats) -> None:
     for column in range(len(query)):
         query[column] = 0
@@ -157,23 +158,23 @@ def _start_query(terms: Terms, personal: Floats, query: Floats) -> None:
     add_scaled(query[terms.personal_start : terms.personal_start + len(personal)], 1.0, personal)
 
 
-@njit(cache=True, nogil=True, fastmath=True)
+@kernel(nogil=True, fastmath=True)
 def _add_history(terms: Terms, into: Floats, scale: float, vector: Floats) -> None:
     add_scaled(into[terms.history_start : terms.history_end], scale, vector[terms.history_start :])
 
 
-@njit(cache=True, nogil=True, fastmath=True)
+@kernel(nogil=True, fastmath=True)
 def _add_transition(terms: Terms, into: Floats, scale: float, vector: Floats) -> None:
     add_scaled(into[terms.transitions_start : terms.transitions_end], scale, vector[terms.transitions_start :])
 
 
-@njit(cache=True, fastmath=True)
+@kernel(fastmath=True)
 def _multiply(vector: Floats, factors: Floats) -> None:
     for column in range(len(vector)):
         vector[column] *= factors[column]
 
 
-@njit(cache=True, nogil=True)
+@kernel(nogil=True)
 def _strength(trail: Trail) -> float:
     strength = 0.0
     for weight in trail.weights:
@@ -181,13 +182,13 @@ def _strength(trail: Trail) -> float:
     return strength
 
 
-@njit(cache=True, nogil=True)
+@kernel(nogil=True)
 def _history_scale(count: int, weight: float, alpha: float) -> float:
     """Event weights say which items count for more. How much the whole history counts is up to its length."""
     return count ** (1 - alpha) / weight if count > 0 else 0.0
 
 
-@njit(cache=True, nogil=True)
+@kernel(nogil=True)
 def _basket_edges(steps: Numbers) -> Numbers:
     edges, count = np.empty(len(steps) + 1, np.int32), 0
     for entry in range(len(steps)):

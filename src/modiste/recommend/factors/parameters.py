@@ -3,9 +3,10 @@
 from typing import NamedTuple
 
 import numpy as np
-from numba import get_num_threads, njit, prange
+from numba import get_num_threads, prange
 
 from modiste.content import Content, Floats, Numbers
+from modiste.kernels import kernel
 from modiste.recommend.factors.layout import NOTHING, Layout, Span
 from modiste.recommend.factors.model import ItemVectors
 from modiste.recommend.vectors import Sparse, add_scaled, sparse_parts
@@ -102,7 +103,7 @@ class ItemParameters:
         return Met(items, looks, vectors)
 
 
-@njit(cache=True)
+@kernel()
 def _renumbered(items: Numbers, item_count: int) -> tuple[Numbers, Numbers]:
     rows = np.zeros(item_count, np.int32)
     for item in items.flat:
@@ -116,7 +117,7 @@ def _renumbered(items: Numbers, item_count: int) -> tuple[Numbers, Numbers]:
     return distinct, renumbered.reshape(items.shape)
 
 
-@njit(cache=True, parallel=True, fastmath=True)
+@kernel(parallel=True, fastmath=True)
 def _add_own_and_words(own: Floats, words: Sparse, by_word: Floats, items: Numbers, vectors: Floats) -> None:
     starts, terms, weights = words
     for row in prange(len(items)):
@@ -126,7 +127,7 @@ def _add_own_and_words(own: Floats, words: Sparse, by_word: Floats, items: Numbe
             add_scaled(vector[: by_word.shape[1]], weights[entry], by_word[terms[entry]])
 
 
-@njit(cache=True, parallel=True, fastmath=True)
+@kernel(parallel=True, fastmath=True)
 def _sum_by_item(items: Numbers, pulls: Floats, vectors: Floats, sums: Floats, counts: Floats, threads: int) -> None:
     """Each thread has its own range of items."""
     rival_share = 1 / max(items.shape[1] - 1, 1)
@@ -140,7 +141,7 @@ def _sum_by_item(items: Numbers, pulls: Floats, vectors: Floats, sums: Floats, c
                     counts[item] += rival_share if column else 1.0
 
 
-@njit(cache=True, parallel=True, fastmath=True)
+@kernel(parallel=True, fastmath=True)
 def _sum_by_word(
     words: Sparse, items: Numbers, gradients: Floats, counts: Floats, sums: Floats, shares: Floats, threads: int
 ) -> None:
@@ -156,7 +157,7 @@ def _sum_by_word(
                     shares[word] += weights[entry] ** 2 * counts[row]
 
 
-@njit(cache=True, parallel=True, fastmath=True, error_model="numpy")
+@kernel(parallel=True, fastmath=True, error_model="numpy")
 def _adagrad(
     values: Floats, squares: Floats, rows: Numbers, gradients: Floats, counts: Floats, rates: Floats, penalty: float
 ) -> None:

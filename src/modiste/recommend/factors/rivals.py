@@ -1,16 +1,17 @@
 """Drawing the items that a shopper's own are compared with."""
 
 import numpy as np
-from numba import njit, prange
+from numba import prange
 from numpy.typing import NDArray
 
 from modiste.content import Numbers
 from modiste.events import Trails
+from modiste.kernels import kernel
 
 _FILTER_SIZE = 1024
 
 
-@njit(cache=True, parallel=True)
+@kernel(parallel=True)
 def draw_rivals(
     trails: Trails,
     shoppers: Numbers,
@@ -31,7 +32,7 @@ def draw_rivals(
         _draw(trails.items[first:end], pool, hard[shopper] if len(hard) else pool, seed, first * rivals.shape[1], rows)
 
 
-@njit(cache=True)
+@kernel()
 def _draw(items: Numbers, pool: Numbers, hard: Numbers, seed: int, draws_before: int, rivals: Numbers) -> None:
     may_have_met = np.zeros(_FILTER_SIZE, np.bool_)  # spares most draws the search of `items`
     for item in items:
@@ -44,7 +45,7 @@ def _draw(items: Numbers, pool: Numbers, hard: Numbers, seed: int, draws_before:
             rivals[entry, column] = item if may_have_met[drawn % _FILTER_SIZE] and drawn in items else drawn
 
 
-@njit(cache=True, nogil=True)
+@kernel(nogil=True)
 def _random_below(limit: int, seed: int, draw: int) -> int:
     """The draw-th random number of a seed. With no state to share, it is the same on any number of threads."""
     bits = (np.uint64(seed) * np.uint64(0xD1342543DE82EF95) + np.uint64(draw)) * np.uint64(0x9E3779B97F4A7C15)

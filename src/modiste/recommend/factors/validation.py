@@ -4,10 +4,10 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
-from numba import njit
 
 from modiste.content import Floats, Numbers
 from modiste.events import Trail, Trails, trail_of
+from modiste.kernels import kernel
 from modiste.recommend.factors.kernels import query_vector
 from modiste.recommend.factors.layout import Terms
 from modiste.recommend.factors.model import FactorModel
@@ -54,7 +54,7 @@ def _last_basket(trail: Trail) -> np.ndarray:
     return np.flatnonzero(trail.steps == trail.steps[-1])
 
 
-@njit(cache=True, nogil=True)
+@kernel(nogil=True)
 def _losses(
     terms: Terms,
     trails: Trails,
