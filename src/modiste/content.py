@@ -31,8 +31,9 @@ class Content:
         """`words` with a row to a term. The commonest terms come first."""
         return csr_array(self.words.T)
 
-    def looks(self, items: Numbers | slice) -> Floats:
-        return np.hstack([self.photos[items], self.colours[items]])
+    def looks(self, items: Numbers) -> Floats:
+        """A copy of their photos and colours, side by side."""
+        return np.hstack([self.photos[items], self.colours[items]]) if self.colours.shape[1] else self.photos[items]
 
     def take(self, items: Numbers) -> "Content":
         return Content(self.words[items], self.photos[items], self.colours[items])

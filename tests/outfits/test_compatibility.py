@@ -140,6 +140,17 @@ def test_evidence_names_what_scored():
     assert (found["colours"].other, found["colours"].colours) == (0, ("red", "red")) and "together" not in found
 
 
+def test_no_evidence_names_a_colour_that_is_not_known():
+    rows = [("shirt", None), ("skirt", "black"), ("loafers", "black"), ("jeans", "red"), ("coat", "green")]
+    catalog = described({"category": garment, "colour": colour} for garment, colour in rows * 4)
+    matcher = learn_compatibility(*catalog).over(*catalog)
+    told = {
+        pair: [found.kind for found in matcher.evidence(pair[0], np.array(pair[1:]))]
+        for pair in [(2, 1), (2, 0), (0, 2), (0, 5)]
+    }
+    assert [pair for pair, kinds in told.items() if "colours" in kinds] == [(2, 1)]
+
+
 def test_the_baseline_prefers_the_nearest():
     baseline = StyleDistance(np.array([[0, 0], [1, 0], [5, 0], [0, 2]], np.float32))
     assert np.argsort(-baseline.scores(np.array([0]))).tolist() == [0, 1, 3, 2]

@@ -1,5 +1,6 @@
 """The command line: parse, call `Shop`, render."""
 
+import gc
 import sys
 from typing import Annotated
 
@@ -46,3 +47,5 @@ def main() -> None:
 
         say(f"Error: {error}", error=True)
         sys.exit(1)
+    finally:
+        gc.freeze()  # spares the exit a last search for garbage

@@ -1,6 +1,7 @@
 """Arguments that several commands share. Nothing slow is imported until a command runs."""
 
 import functools
+import gc
 import inspect
 import sys
 from collections.abc import Callable
@@ -28,8 +29,12 @@ SettingsOption = Annotated[
 
 
 def open_shop(folder: Path) -> "Shop":
+    # The imports make half a million objects that are never garbage. Searching them is a quarter of a command's time.
+    gc.disable()
     from modiste.shop import Shop
 
+    gc.freeze()
+    gc.enable()
     return Shop(folder)
 
 

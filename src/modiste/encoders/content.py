@@ -7,6 +7,7 @@ import polars as pl
 from scipy.sparse import csr_array
 
 from modiste.content import Content, Floats, Mask
+from modiste.cores import in_parts
 from modiste.encoders.colour import COLOUR_BINS, ends_with_histogram
 from modiste.encoders.vectors import principal_directions, unit_rows
 from modiste.encoders.words import WordEncoder
@@ -15,7 +16,6 @@ from modiste.errors import BadValueError
 PHOTO_DIMENSIONS = 128
 
 _SAMPLE_VALUES = 8_000_000  # bounds the fit, however many and however wide the vectors are
-_CHUNK = 20_000
 
 
 @dataclass(frozen=True)
@@ -51,9 +51,11 @@ class ContentEncoder:
         photos = np.zeros((len(items), self.photo_directions.shape[1]), np.float32)
         colours = np.zeros((len(items), self.colour_bins), np.float32)
         rows = np.flatnonzero(has_photo)
-        for start in range(0, len(rows), _CHUNK):
-            chunk = rows[start : start + _CHUNK]
-            photos[chunk], colours[chunk] = self._reduced(photo_vectors[chunk])
+
+        def reduce(part: slice) -> None:
+            photos[rows[part]], colours[rows[part]] = self._reduced(photo_vectors[rows[part]])
+
+        in_parts(reduce, len(rows))
         return Content(self.words.encode(items), photos, colours)
 
     def encode_photo(self, vector: Floats) -> Content:

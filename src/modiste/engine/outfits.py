@@ -25,6 +25,7 @@ from modiste.styling.search import search_outfits
 from modiste.styling.wardrobe import in_any_season
 
 NO_ITEMS = np.zeros(0, np.int32)
+UNCHANGED = "kept as it was"
 
 _OWNED = 3.0  # what it costs to offer a piece that the shopper has already
 _TO_THEIR_TASTE = 1.0
@@ -50,7 +51,7 @@ def swap(view: View, query: Query, request: SwapRequest, brief: Brief | None = N
     wanted = wanted or [Wanted("piece of the same type", slot, [wardrobe.place == wardrobe.place[leaving]])]
     allowed = commission.allowed.narrowed("being the piece to swap", twins != twins[leaving])
     order = replace(commission.order, allowed=allowed.items, only_wants=True, wants=[Want(slot, allowed.items)])
-    return replace(commission, order=order, allowed=allowed, wanted=wanted).fulfilled()
+    return replace(commission, order=order, allowed=allowed, wanted=wanted, why_given=UNCHANGED).fulfilled()
 
 
 def given_items(view: View, names: Sequence[str]) -> Numbers:
@@ -71,6 +72,7 @@ class Commission:
     personal: np.ndarray  # each item's appeal apart from the words
     has_taste: bool
     note: str | None
+    why_given: str = "the piece that you chose"
 
     @classmethod
     def of(
@@ -191,7 +193,7 @@ class Commission:
 
     def _why_piece(self, item: int, items: list[int]) -> str:
         if item in self.order.given:
-            return "the piece that you chose"
+            return self.why_given
         others = np.array([other for other in items if other != item], np.int32)
         reasons = [*self._asked_for([item]), pair_reason(self.view, item, others)]
         return "; ".join(filter(None, reasons)) or "completes the outfit"

@@ -11,7 +11,6 @@ from functools import cache
 
 import numpy as np
 from scipy.sparse import csr_array, vstack
-from scipy.special import bdtrc
 
 from modiste.catalog import SLOTS
 from modiste.content import Numbers
@@ -91,7 +90,7 @@ def learn_meanings(
         rivals = np.flatnonzero((times == 0) & (times_taken + company[[row]].toarray()[0] > 0))
         weights = traits.setting_apart(near, rivals)
         weights *= np.float32(counts[word] / (counts[word] + _HALF_SURE))
-        luck = bdtrc(times[near] - 1, counts[word], times_taken[near] / len(documents))
+        luck = _chance_of_more(times[near] - 1, counts[word], times_taken[near] / len(documents))
         favourites = met_numbers[near[(times[near] >= _FEWEST_TIMES) & (luck < _CHANCE_OF_AN_ITEM)]]
         if weights.nnz or len(favourites):
             learnt[word] = weights, _row(np.ones(len(favourites), bool), favourites, len(index))
@@ -155,8 +154,18 @@ class _Traits:
             usual += ours * held / (len(theirs) + _CATALOG_PRIOR)
             in_catalog += ours * shares[columns]
         fewer, usual, in_catalog = counts[columns].astype(int) - 1, usual.clip(0, 1), in_catalog.clip(0, 1)
-        luck = np.where(bdtrc(fewer, len(near), in_catalog) < _CHANCE_IN_THE_CATALOG, bdtrc(fewer, len(near), usual), 1)
+        luck = np.where(
+            _chance_of_more(fewer, len(near), in_catalog) < _CHANCE_IN_THE_CATALOG,
+            _chance_of_more(fewer, len(near), usual),
+            1,
+        )
         best = np.argsort(luck, kind="stable")[: min(_TRAITS, np.count_nonzero(luck < _CHANCE))]
         excess = counts[columns[best]] / len(near) - usual[best]
         weights = (excess / max(float(excess @ excess), float(excess.max(initial=1e-9)))).astype(np.float32)
         return _row(weights, columns[best], len(counts))
+
+
+def _chance_of_more(than: np.ndarray, tries: int, chances: np.ndarray) -> np.ndarray:
+    from scipy.special import bdtrc  # slow to import, and only training needs it
+
+    return bdtrc(than, tries, chances)

@@ -71,8 +71,8 @@ def photo_vectors(
         nonlocal vectors
         if not vectors.shape[1]:
             vectors = np.zeros((len(numbers), len(vector)), np.float32)
-        theirs = rows.pop(key)
-        vectors[theirs], present[theirs] = vector, True
+        for row in rows.pop(key):
+            vectors[row], present[row] = vector, True
 
     with database.reading() as connection:
         wanted: list = list(rows)

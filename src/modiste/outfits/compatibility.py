@@ -129,9 +129,12 @@ class LearntMatcher:
             return []
         model, signals = self._model, self._signals.between(given, np.array([item]))[:, 0]
         gains = (signals - model.usual) * model.weights
+        coloured = self._items.take(np.append(given, item)).colours().any(axis=1)
         found = []
         for kind, names in _TOLD_BY.items():
             gain = gains[:, [NAMES.index(name) for name in names]].sum(axis=1)
+            if kind == "colours":  # an unknown colour scores as the usual one, which is nothing to tell
+                gain *= coloured[:-1] & coloured[-1]
             if gain.max() >= _WEAKEST_EVIDENCE:
                 found.append(self._described(kind, item, int(given[gain.argmax()]), float(gain.max())))
         together = signals[:, NAMES.index("together")]

@@ -9,7 +9,7 @@ from modiste.answers import Outfit
 from modiste.catalog import SLOTS
 from modiste.content import Numbers
 from modiste.engine.named import Wanted
-from modiste.engine.outfits import Commission
+from modiste.engine.outfits import UNCHANGED, Commission
 from modiste.engine.view import View
 from modiste.engine.wishes import LOOK_ALIKES, Seen, seen_in, with_look_alikes
 from modiste.images import Photo
@@ -77,7 +77,7 @@ def commission_for(view: View, query: Query, memory: Memory) -> Commission:
         allowed &= np.any([wardrobe.in_slots(*MAIN_SLOTS), *(piece.choices[-1] for piece in wanted)], axis=0)
     order = replace(commission.order, allowed=allowed, appeal=appeal)
     personal = commission.personal + seen.appeal if seen else commission.personal
-    return replace(commission, order=order, wanted=wanted, seen=seen or None, personal=personal)
+    return replace(commission, order=order, wanted=wanted, seen=seen or None, personal=personal, why_given=UNCHANGED)
 
 
 def _seen(view: View, glimpse: Glimpse) -> Seen:

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
-from scipy.sparse.linalg import LinearOperator, cg
 
 from modiste.content import Content, Floats, Numbers
 from modiste.events import Trails
@@ -87,6 +86,8 @@ def _by_date(trails: Trails, count: int) -> tuple[np.ndarray, np.ndarray, list[n
 
 def _regression(content: Content, targets: np.ndarray) -> tuple[Floats, Floats]:
     """Ridge regression of each column, standardised, on words and photos."""
+    from scipy.sparse.linalg import LinearOperator, cg
+
     words, photos, split = content.words, PHOTO_SCALE * content.photos, content.words.shape[1]
     width = split + photos.shape[1]
 

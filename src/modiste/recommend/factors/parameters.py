@@ -6,6 +6,7 @@ import numpy as np
 from numba import get_num_threads, prange
 
 from modiste.content import Content, Floats, Numbers
+from modiste.cores import in_parts
 from modiste.kernels import kernel
 from modiste.recommend.factors.layout import NOTHING, Layout, Span
 from modiste.recommend.factors.model import ItemVectors
@@ -15,7 +16,6 @@ INITIAL_SPREAD = 0.01
 INITIAL_SQUARES = 0.1  # keeps the first steps of a seldom-seen parameter small
 WORD_PENALTY = 0.3  # as a share of the penalty on an item's own vector
 PHOTO_PENALTY = 0.1
-_CHUNK = 50_000
 _WORDS_A_RUN = 32
 
 
@@ -41,7 +41,6 @@ class Met(NamedTuple):
     """The items that a block of shoppers meets, with a row each, so that the work does not grow with the catalog."""
 
     items: Numbers
-    looks: Floats
     vectors: Floats
 
 
@@ -60,8 +59,11 @@ class ItemParameters:
         self._content, self._words = content, sparse_parts(content.words)
         self.own = parameters(len(content), layout.width, layout.own, 1)
         self.words = parameters(content.words.shape[1], layout.words[1], layout.words, WORD_PENALTY)
+        # For speed these hold only the columns that photos reach: the bias, and then the photos' span.
+        self._span = slice(*layout.photos)
+        features, reached = content.photos.shape[1] + content.colours.shape[1], 1 + layout.photos[1] - layout.photos[0]
         self.photos = parameters(
-            content.photos.shape[1] + content.colours.shape[1], layout.width, layout.photos, PHOTO_PENALTY
+            features, reached, (1, reached) if layout.photos != NOTHING else NOTHING, PHOTO_PENALTY
         )
 
     def scatter_projections(self, rng: np.random.Generator) -> None:
@@ -78,7 +80,7 @@ class ItemParameters:
         gradients, counts = np.zeros(met.vectors.shape, np.float32), np.zeros(len(met.items), np.float32)
         _sum_by_item(rows, pulls, vectors, gradients, counts, get_num_threads())
         if len(self.photos.values):
-            self.photos.step(met.looks.T @ gradients, counts @ np.square(met.looks))
+            self._step_photos(met.items, gradients, counts)
         if len(self.words.values):
             by_word, shares = np.zeros_like(self.words.values), np.zeros(len(self.words.values), np.float32)
             _sum_by_word(self._words, met.items, gradients, counts, by_word, shares, get_num_threads())
@@ -86,21 +88,27 @@ class ItemParameters:
         self.own.step(gradients, counts, met.items)
 
     def learnt(self) -> ItemVectors:
-        vectors = self.own.values
-        if len(self.words.values) or len(self.photos.values):
-            vectors, items = np.empty_like(vectors), np.arange(len(vectors), dtype=np.int32)
-            for start in range(0, len(items), _CHUNK):
-                vectors[start : start + _CHUNK] = self._met(items[start : start + _CHUNK]).vectors
-        return ItemVectors(vectors, self.words.values, self.photos.values)
+        vectors, by_photo = self.own.values, np.zeros((len(self.photos.values), self.own.values.shape[1]), np.float32)
+        if len(self.words.values) or len(by_photo):
+            vectors = self._met(np.arange(len(vectors), dtype=np.int32)).vectors
+        by_photo[:, 0], by_photo[:, self._span] = self.photos.values[:, 0], self.photos.values[:, 1:]
+        return ItemVectors(vectors, self.words.values, by_photo)
 
     def _met(self, items: Numbers) -> Met:
-        if len(self.photos.values):
-            looks = self._content.looks(items)
-            vectors = looks @ self.photos.values
-        else:
-            looks, vectors = self.photos.values, np.zeros((len(items), self.own.values.shape[1]), np.float32)
-        _add_own_and_words(self.own.values, self._words, self.words.values, items, vectors)
-        return Met(items, looks, vectors)
+        seen = np.empty((len(items) if len(self.photos.values) else 0, self.photos.values.shape[1]), np.float32)
+        in_parts(lambda part: np.matmul(self._content.looks(items[part]), self.photos.values, seen[part]), len(seen))
+        vectors = np.empty((len(items), self.own.values.shape[1]), np.float32)
+        _compose(self.own.values, self._words, self.words.values, seen, self._span.start, items, vectors)
+        return Met(items, vectors)
+
+    def _step_photos(self, items: Numbers, gradients: Floats, counts: Floats) -> None:
+        def sums(part: slice) -> Floats:
+            looks = self._content.looks(items[part])
+            slopes = looks.T @ gradients[part, 0], looks.T @ gradients[part, self._span]
+            return np.column_stack([*slopes, counts[part] @ np.square(looks, out=looks)])
+
+        total = np.sum(in_parts(sums, len(items)), axis=0)
+        self.photos.step(total[:, :-1].copy(), total[:, -1].copy())
 
 
 @kernel()
@@ -118,11 +126,17 @@ def _renumbered(items: Numbers, item_count: int) -> tuple[Numbers, Numbers]:
 
 
 @kernel(parallel=True, fastmath=True)
-def _add_own_and_words(own: Floats, words: Sparse, by_word: Floats, items: Numbers, vectors: Floats) -> None:
+def _compose(
+    own: Floats, words: Sparse, by_word: Floats, seen: Floats, first: int, items: Numbers, vectors: Floats
+) -> None:
     starts, terms, weights = words
     for row in prange(len(items)):
         item, vector = items[row], vectors[row]
-        add_scaled(vector, 1.0, own[item])
+        for column in range(len(vector)):
+            vector[column] = own[item, column]
+        if len(seen):
+            vector[0] += seen[row, 0]
+            add_scaled(vector[first : first + seen.shape[1] - 1], 1.0, seen[row, 1:])
         for entry in range(starts[item], starts[item + 1] if len(by_word) else 0):
             add_scaled(vector[: by_word.shape[1]], weights[entry], by_word[terms[entry]])
 

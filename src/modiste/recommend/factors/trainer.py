@@ -26,6 +26,7 @@ ENTRIES_A_THREAD = 20_000  # with fewer, threads spend longer waiting for each o
 DROPOUT_PATTERNS = 251
 PATIENCE = 3  # epochs with no gain in validation AUC
 EPOCHS_UNVALIDATED = 25  # in a shop too small to spare events
+TOO_MANY_TO_RESTART = 600_000  # events
 LEAST_GAIN = 0.0005
 LAG_PENALTY = 1.0  # holds a shopper's lag weights near everyone's
 
@@ -38,9 +39,13 @@ class Loss:
 
 
 def fit_factors(layout: Layout, job: Job, loss: Loss | None = None) -> FactorModel:
-    """Find the best number of epochs on a validation split, then learn for that many from every event."""
-    _, epochs = Trainer(layout, job, loss).search()
-    return Trainer(layout, job, loss).run(epochs)
+    """Find the best number of epochs on a validation split, then learn for that many from every event.
+
+    Where that split is a tiny share of the events, starting again would gain nothing, and one more epoch takes it in.
+    """
+    trainer = Trainer(layout, job, loss)
+    epochs = trainer.search()[1]
+    return trainer.run(1) if len(job.trails.items) > TOO_MANY_TO_RESTART else Trainer(layout, job, loss).run(epochs)
 
 
 class Trainer:
@@ -85,7 +90,7 @@ class Trainer:
         return self.model()
 
     def run_epoch(self, trails: Trails) -> None:
-        """Every epoch of one trainer must have the same trails."""
+        self._met[trails.items] = True
         if not self._epochs:
             self._start(trails)
         self._epochs += 1
@@ -105,7 +110,6 @@ class Trainer:
         return FactorModel(self._layout, targets, sources, self._met, self._personal.values, *lags)
 
     def _start(self, trails: Trails) -> None:
-        self._met[trails.items] = True
         low, high = self._layout.own
         shoppers, items = starting_vectors(trails, len(self._met), high - low, self._rng)
         for side in filter(None, (self._targets, self._sources)):
