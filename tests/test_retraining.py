@@ -70,5 +70,6 @@ def test_a_large_stored_matrix_takes_items_without_a_copy_or_a_change_to_its_fil
 
     assert np.shares_memory(edited.photos, stored.photos) and len(stored) == 200
     assert np.array_equal(outgrown.photos[[7, 200]], rows.photos)
+    assert np.array_equal(outgrown.words.toarray().argmax(axis=1), [*groups[:7], 3, *groups[8:], 4, *groups])
     assert np.array_equal(outgrown.photos[201:], content.photos)
     assert np.array_equal(arrays.load_record(Content, tmp_path).photos, content.photos)

@@ -4,7 +4,7 @@ from dataclasses import fields, is_dataclass, replace
 from typing import Any, TypeVar
 
 import numpy as np
-from scipy.sparse import csr_array, vstack
+from scipy.sparse import csr_array
 
 from modiste.content import Numbers
 
@@ -21,12 +21,25 @@ def with_rows(record: Rows, items: Numbers, rows: Rows) -> Rows:
         )  # type: ignore[type-var,return-value]
     count = max(old.shape[0], items.max(initial=-1) + 1)
     if isinstance(old, csr_array):
-        places = np.arange(count)
-        places[items] = old.shape[0] + np.arange(len(items))
-        return vstack([old, new], "csr")[places]
+        return _spliced(old, items, new, count)  # type: ignore[return-value]
     array: Any = padded(old.astype(np.result_type(old, new), copy=False), count)
     array[items] = new
     return array
+
+
+def _spliced(old: csr_array, items: Numbers, new: csr_array, count: int) -> csr_array:
+    """The stretches between the changed rows are copied whole, and once."""
+    starts = np.pad(old.indptr, (0, count - old.shape[0]), "edge")
+    stretches, done = [], 0
+    for row in np.argsort(items).tolist():
+        stretches += [(old, done, starts[items[row]]), (new, new.indptr[row], new.indptr[row + 1])]
+        done = starts[items[row] + 1]
+    stretches.append((old, done, starts[-1]))
+    lengths = np.diff(starts)
+    lengths[items] = np.diff(new.indptr)
+    data = np.concatenate([matrix.data[first:end] for matrix, first, end in stretches])
+    indices = np.concatenate([matrix.indices[first:end] for matrix, first, end in stretches], dtype=old.indices.dtype)
+    return csr_array((data, indices, np.append(0, lengths).cumsum(dtype=starts.dtype)), (count, old.shape[1]))
 
 
 def padded(rows: np.ndarray, count: int) -> np.ndarray:

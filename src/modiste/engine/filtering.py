@@ -57,7 +57,7 @@ def _conditions(view: View, filters: Filters, prices: NDArray[np.float64]) -> It
     if filters.category:
         yield "category", view.state.catalog.in_categories(filters.category)
     if filters.slot:
-        yield "slot", np.isin(view.model.traits.slot, [SLOTS.index(slot) for slot in filters.slot])
+        yield "slot", view.model.wardrobe.in_slots(*map(SLOTS.index, filters.slot))
     if filters.audience:
         yield "audience", suits(view, filters.audience)
     if filters.min_price is not None:

@@ -51,7 +51,7 @@ def _by_words(view: View, brief: Brief, allowed: Allowed, *, alone: bool) -> tup
     words = match_brief(view.model.index, brief, view.lexicon)
     answers = ~words.ruled_out
     if words.slots:
-        answers &= np.isin(view.model.traits.slot, words.slots)
+        answers &= view.model.wardrobe.in_slots(*words.slots)
     narrows = words.ruled_out.any() or brief.refusals or brief.budget is not None or brief.sizes
     if alone and (words.fit.max() > 0 or not narrows):
         answers &= words.fit > 0

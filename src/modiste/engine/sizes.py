@@ -27,6 +27,7 @@ def _looked_up(
     fits: Mask, slots: NDArray[np.int8], audiences: NDArray[np.int8], items: Numbers, codes: Numbers
 ) -> Mask:
     found = np.empty(len(items), np.bool_)
-    for sku, item in enumerate(items):
-        found[sku] = fits[slots[item], audiences[item], codes[sku]]
+    for sku in range(len(items)):  # unsigned indices spare numba its checks for negative ones
+        item = np.uint32(items[sku])
+        found[sku] = fits[np.uint8(slots[item]), np.uint8(audiences[item]), np.uint32(codes[sku])]
     return found
