@@ -17,7 +17,7 @@ from modiste.ranking import top
 LARGE_CATALOG = 150_000  # items. A smaller one is as quick to score in full
 FEW_ALLOWED = 4_000  # a filter that leaves no more needs no index
 LEAST_SCANNED = 70_000  # of the items that a filter allows
-SPARE = 100  # proposals beyond those wanted, since the index ranks by rough codes
+SPARE = 150  # proposals beyond those wanted, since the index ranks by rough codes
 MOST_DIMENSIONS = 128
 ITEMS_A_CELL = 1_000
 SAMPLE = 40_000
@@ -63,13 +63,19 @@ class Index:
         sample = rows(sampled)
         for_items, for_queries = _reductions(sample, typical, rng)
         sample, width = sample @ for_items, for_items.shape[1]
-        recipe = f"IVF{max(1, min(count // ITEMS_A_CELL, len(sample) // 40))},PQ{width // 2}x4fsr"
-        index: Any = faiss.index_factory(width, recipe, faiss.METRIC_INNER_PRODUCT)
+        codes = width if width <= 2 * MOST_DIMENSIONS // 3 else width // 2
+        cell_count = max(1, min(count // ITEMS_A_CELL, len(sample) // 40))
+        index: Any = faiss.index_factory(width, f"IVF{cell_count},PQ{codes}x4fsr", faiss.METRIC_INNER_PRODUCT)
+        # For products, faiss would group items by direction alone, and its codes would then cut the longest vectors
+        # short, which are the very ones that win. So items are grouped by distance, and only queries go by product.
+        by_product, by_distance = index.quantizer, faiss.IndexFlatL2(width)
+        index.quantizer, index.cp.spherical = by_distance, False
         index.train(sample)
         for start in range(0, count, _CHUNK):
             index.add(rows(np.arange(start, min(start + _CHUNK, count), dtype=np.int32)) @ for_items)
-        cells = index.quantizer.assign(sample[:_PROBES], 1)[:, 0].astype(np.int32)
-        centres = index.quantizer.reconstruct_n(0, index.nlist)
+        cells = by_distance.assign(sample[:_PROBES], 1)[:, 0].astype(np.int32)
+        by_product.add(centres := by_distance.reconstruct_n(0, cell_count))
+        index.quantizer = by_product
         return cls(faiss.serialize_index(index), for_queries.T.copy(), centres, sampled[:_PROBES], cells)
 
     def with_items(self, changed: Numbers) -> Self:
@@ -133,7 +139,6 @@ def _reductions(items: Floats, queries: Floats, rng: np.random.Generator) -> tup
     stretch = np.linalg.cholesky(moments + 0.05 * np.mean(np.diag(moments)) * np.eye(len(moments)))
     spread, directions = np.linalg.eigh(stretch.T @ (items.T @ items) @ stretch / len(items))
     spread, directions = spread[-MOST_DIMENSIONS:], directions[:, -MOST_DIMENSIONS:]
-    width = len(spread) + len(spread) % 2  # a code stands for two dimensions
+    width = len(spread) + len(spread) % 2  # a code may stand for two dimensions
     turned = directions @ np.linalg.qr(rng.standard_normal((width, width)))[0][: len(spread)]
-    length = np.sqrt(spread.sum()) or 1  # faiss gives the cells' centres unit length, so items get about that
-    return (stretch @ turned / length).astype(np.float32), np.linalg.solve(stretch.T, turned).astype(np.float32)
+    return (stretch @ turned).astype(np.float32), np.linalg.solve(stretch.T, turned).astype(np.float32)

@@ -10,6 +10,7 @@ from modiste.content import Floats, Mask, Numbers
 from modiste.kernels import kernel
 
 VARIED_POOL = 100  # the best items that a diverse list is chosen from
+_RUN = 128  # scores that are passed over together if none of them is good enough
 
 
 def top(scores: Floats, allowed: Mask, k: int) -> Numbers:
@@ -23,10 +24,14 @@ def _unbeaten(scores: Floats, allowed: Mask, k: int) -> Numbers:
     """The top k in no order, by one pass and a heap that has the worst at its root."""
     heap = [(np.float32(-np.inf), -len(scores)) for _ in range(k)]
     floor = np.float32(-np.inf)
-    for item in range(len(scores) if k else 0):
-        if scores[item] > floor and allowed[item]:
-            heapq.heapreplace(heap, (scores[item], -item))
-            floor = heap[0][0]
+    for first in range(0, len(scores) if k else 0, _RUN):
+        some, theirs, better = scores[first : first + _RUN], allowed[first : first + _RUN], np.int32(0)
+        for place in range(len(some)):  # with no branch, the processor takes many at once
+            better = np.int32(better + ((some[place] > floor) & theirs[place]))
+        for place in range(len(some) if better else 0):
+            if some[place] > floor and theirs[place]:
+                heapq.heapreplace(heap, (some[place], -(first + place)))
+                floor = heap[0][0]
     return np.array([-item for _, item in heap if -item < len(scores)], np.int32)
 
 

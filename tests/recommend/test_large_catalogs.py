@@ -64,6 +64,17 @@ def test_the_index_keeps_the_top_ten_under_any_filter(space, share, far_from_the
     assert max(scored) < COUNT / 40
 
 
+def test_the_index_finds_the_few_long_vectors_among_a_long_tail_of_short_ones():
+    rng = np.random.default_rng(2)
+    directions = rng.standard_normal((6, 33))
+    vectors = directions[np.arange(COUNT) % 6] + 0.15 * rng.standard_normal((COUNT, 33))
+    vectors = (vectors * rng.beta(1, 3, (COUNT, 1))).astype(np.float32)
+    queries = (directions[np.arange(60) % 6] + rng.standard_normal((60, 33))).astype(np.float32)
+    index, everything = Index.of(COUNT, vectors.__getitem__, queries), np.ones(COUNT, bool)
+    kept = [np.isin(top(vectors @ q, everything, 10), found_by(index, vectors, q, everything)) for q in queries]
+    assert np.mean(kept) >= 0.95
+
+
 def test_an_item_that_came_or_changed_after_the_index_is_found(space):
     vectors, queries, _, index = space
     later = np.vstack([vectors, 3 * queries[:1]])
