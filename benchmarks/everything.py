@@ -86,8 +86,7 @@ def _timed(way, calls, seconds):
             if (
                 sum(times[1:]) > seconds
                 or (verb in BATCHES and times[0] > seconds)
-                or (len(times) == 150
-                and "new" in row)
+                or (len(times) == 150 and "new" in row)
             ):
                 break
         if times := times[1:] or times:

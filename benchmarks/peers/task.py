@@ -72,7 +72,9 @@ class DataSet:
         asked = np.union1d(known.shoppers, (new or known).shoppers)
         order = np.lexsort((np.random.default_rng(0).random(len(trails.items)), trails.baskets()))
         events = {"shoppers": trails.shoppers[order], "items": trails.items[order]}  # a basket is never in id order
-        np.savez(folder / "task.npz", asked=asked, photos=snapshot.content.looks(np.arange(len(snapshot.content))), **events)
+        np.savez(
+            folder / "task.npz", asked=asked, photos=snapshot.content.looks(np.arange(len(snapshot.content))), **events
+        )
         save_npz(folder / "words.npz", snapshot.content.words, compressed=False)
         return Task(known, new, asked, folder)
 

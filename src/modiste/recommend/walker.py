@@ -10,11 +10,12 @@ from modiste.content import Content, Floats, Mask, Numbers
 from modiste.nearest import Focus
 from modiste.recommend.base import Job, Query
 from modiste.recommend.ensemble.history import History
-from modiste.recommend.ensemble.sources import FADE, MOST_EDGES, SPREAD_PRIOR, SPREAD_SCALES, WALK_STARTS
+from modiste.recommend.ensemble.sources import FADE, MOST_EDGES, SPREAD_PRIOR, WALK_STARTS
 from modiste.recommend.ensemble.walks import Peers, edge_weights, reach_from
 from modiste.recommend.graph import Graph, item_graph
 from modiste.recommend.likeness import shared_words, word_profile
 from modiste.recommend.popular import TREND_HALF_LIFE, popularity
+from modiste.recommend.vectors import dots
 from modiste.records import padded
 
 TREND_WEIGHT = np.float32(0.25)
@@ -46,7 +47,7 @@ class Walker:
         reach = reach_from(
             self.graph, self.edge_weights, self.peers, query.shopper, starts, history.recent, len(content)
         )
-        scores[reach.items[1:]] += (np.arcsinh(reach.arrived[1:] * SPREAD_SCALES) * _BY_WALK).sum(axis=1)
+        scores[reach.items[1:]] += dots(np.arcsinh(reach.arrived[1:]), _BY_WALK)
         return scores
 
     def with_items(self, content: Content, changed: Numbers) -> Self:

@@ -23,7 +23,6 @@ FADE = 0.7
 WALK_STARTS = 40  # the latest items of a history
 MOST_EDGES = 200
 SPREAD_PRIOR = (0.3, 0.15, 0.3, 0.1, 1.5)
-SPREAD_SCALES = np.array([100, 300, 1000, 100], np.float32)  # where each walk's logarithm sets in
 
 
 class Signals(NamedTuple):
@@ -107,7 +106,7 @@ class Sources:
         reach = reach_from(
             self.graph, self.edge_weights, self.peers, query.shopper, starts, history.recent, len(content)
         )
-        np.arcsinh(reach.arrived * SPREAD_SCALES, out=reach.arrived)
+        np.arcsinh(reach.arrived, out=reach.arrived)
         words = shared_words(content, word_profile(content, history.items, history.profile))
         return Signals(history, self.vectors(query, history), reach, words)
 

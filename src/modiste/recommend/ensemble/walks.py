@@ -18,6 +18,10 @@ FAINTEST = 0.02  # of the strongest item of a hop. What is fainter is not follow
 WIDEST_LATER_HOP = 24  # edges
 MOST_PEERS = 300  # for each item
 PEER_REACH = 15  # entries either way
+_MOSTLY_REACHED = 30_000  # items. In a catalog this small, it is quicker to give each its row at the start
+_SCALES = np.array([100, 300, 1000, 100], np.float32)  # put 1 where each signal's logarithm is to set in
+
+Places = NDArray[np.int64]
 
 
 def edge_weights(graph: Graph, counts: Floats) -> Floats:
@@ -58,39 +62,44 @@ def reach_from(
     graph: Graph, weights: Floats, peers: Peers, shopper: int, items: Numbers, strengths: Floats, item_count: int
 ) -> Reach:
     room = item_count + 1
-    reach = Reach(np.zeros(item_count, np.uint32), np.empty(room, np.int32), np.empty((room, HOPS + 1), np.float32))
-    reach.items[0], reach.arrived[0] = 0, 0
-    used = _walk(graph, weights, items, strengths, reach, 1)
+    reach = Reach(np.zeros(item_count, np.uint32), np.empty(room, np.int32), np.zeros((room, HOPS + 1), np.float32))
+    reach.items[0], used = 0, 1
+    if item_count <= _MOSTLY_REACHED:
+        for item in range(item_count):
+            reach.rows[item], reach.items[used], used = used, item, used + 1
+    used = _walk(graph, weights, items, strengths, reach, used)
     used = _follow_peers(peers, shopper, items, strengths, reach, used)
+    for row in range(used):
+        for signal in range(HOPS + 1):
+            reach.arrived[row, signal] *= _SCALES[signal]
     return Reach(reach.rows, reach.items[:used], reach.arrived[:used])
 
 
 @kernel(nogil=True, fastmath=True)
 def _walk(graph: Graph, weights: Floats, items: Numbers, strengths: Floats, reach: Reach, used: int) -> int:
-    starts, neighbours = graph.starts, graph.neighbours
-    rows, reached, arrived = reach
-    for place, item in enumerate(items):
-        if item + 1 < len(starts):
-            for edge in range(starts[item], starts[item + 1]):
-                used = _add(rows, reached, arrived, used, neighbours[edge], 0, strengths[place] * weights[edge])
-    for hop in range(1, HOPS):
-        for item in items:
-            arrived[rows[item], hop - 1] = 0
-        floor = FAINTEST * hop * arrived[:used, hop - 1].max()
-        for row in range(used):
-            strength = arrived[row, hop - 1]
-            if strength > floor:
-                first = starts[reached[row]]
-                for edge in range(first, min(starts[reached[row] + 1], first + WIDEST_LATER_HOP)):
-                    used = _add(rows, reached, arrived, used, neighbours[edge], hop, strength * weights[edge])
+    known = items + 1 < len(graph.starts)
+    froms, pushes, widest = items[known], strengths[: len(items)][known], len(weights)
+    for hop in range(HOPS):
+        firsts = graph.starts[froms]
+        ends = np.minimum(graph.starts[froms + 1], firsts + widest)
+        used = _spread(reach, used, hop, graph.neighbours, weights, firsts, ends, pushes)
+        if hop + 1 < HOPS:
+            arrived = reach.arrived[:used, hop]
+            arrived[reach.rows[items]] = 0
+            strongest = np.float32(0)
+            for strength in arrived:
+                strongest = strength if strength > strongest else strongest
+            strong = np.flatnonzero(arrived > FAINTEST * (hop + 1) * strongest)
+            froms, pushes, widest = reach.items[strong], arrived[strong], WIDEST_LATER_HOP
     return used
 
 
 @kernel(nogil=True, fastmath=True)
 def _follow_peers(peers: Peers, shopper: int, items: Numbers, strengths: Floats, reach: Reach, used: int) -> int:
     """Add what the shoppers who share two or more of `items` chose around the time of those."""
-    rows, reached, arrived = reach
     shared = np.zeros(len(peers.starts), np.float32)
+    most = len(items) * MOST_PEERS * (2 * PEER_REACH + 1)
+    chosen, closenesses, count = np.empty(most, np.int32), np.empty(most, np.float32), 0
     for visit in range(2):
         for place, item in enumerate(items):
             if strengths[place] <= 0 or item + 1 >= len(peers.holder_starts):
@@ -106,22 +115,28 @@ def _follow_peers(peers: Peers, shopper: int, items: Numbers, strengths: Floats,
                     closeness = weight * (shared[peer] - weight) / np.sqrt(high - low)
                     for other in range(max(low, entry - PEER_REACH), min(high, entry + PEER_REACH + 1)):
                         gap = peers.baskets[other] - peers.baskets[entry]
-                        strength = closeness / (1 + 0.25 * (gap if gap > 0 else -2 * gap))
-                        used = _add(rows, reached, arrived, used, peers.items[other], HOPS, strength)
-    return used
+                        chosen[count] = peers.items[other]
+                        closenesses[count] = closeness / (1 + 0.25 * (gap if gap > 0 else -2 * gap))
+                        count += 1
+    return _spread(reach, used, HOPS, chosen, closenesses, np.array([0]), np.array([count]), np.ones(1, np.float32))
 
 
-@kernel(nogil=True, forceinline=True)
-def _add(
-    rows: NDArray[np.uint32], reached: Numbers, arrived: Floats, used: int, item: int, column: int, strength: float
+@kernel(nogil=True, fastmath=True)
+def _spread(
+    reach: Reach, used: int, column: int, items: Numbers, weights: Floats, firsts: Places, ends: Places, pushes: Floats
 ) -> int:
-    """Returns how many rows are in use."""
-    row = rows[np.uint32(item)]
-    if not row:
-        row = rows[np.uint32(item)] = np.uint32(used)
-        reached[row] = item
-        for unset in range(HOPS + 1):
-            arrived[row, unset] = 0
-        used += 1
-    arrived[row, column] += strength
-    return used
+    """Add each stretch of `weights`, times its push, to the rows of its `items`. Returns how many rows are in use.
+
+    Unsigned indices spare numba its checks for negative ones.
+    """
+    rows, reached, arrived = reach
+    free, signal = np.uint32(used), np.uint32(column)
+    for stretch, push in enumerate(pushes):
+        for place in range(np.uint64(firsts[stretch]), np.uint64(ends[stretch])):
+            item = np.uint32(items[place])
+            row = rows[item]
+            if not row:
+                row = rows[item] = free
+                reached[free], free = item, np.uint32(free + 1)
+            arrived[row, signal] += push * weights[place]
+    return int(free)
