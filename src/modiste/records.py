@@ -21,7 +21,7 @@ def with_rows(record: Rows, items: Numbers, rows: Rows) -> Rows:
         )  # type: ignore[type-var,return-value]
     count = max(old.shape[0], items.max(initial=-1) + 1)
     if isinstance(old, csr_array):
-        return _spliced(old, items, new, count)  # type: ignore[return-value]
+        return _spliced(old, items, new, count)
     array: Any = padded(old.astype(np.result_type(old, new), copy=False), count)
     array[items] = new
     return array

@@ -129,7 +129,7 @@ class LearntMatcher:
             return []
         model, signals = self._model, self._signals.between(given, np.array([item]))[:, 0]
         gains = (signals - model.usual) * model.weights
-        coloured = self._items.take(np.append(given, item)).colours().any(axis=1)
+        coloured = self._items.take(np.append(given, item)).colours().sum(axis=1) > 0
         found = []
         for kind, names in _TOLD_BY.items():
             gain = gains[:, [NAMES.index(name) for name in names]].sum(axis=1)
