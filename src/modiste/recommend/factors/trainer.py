@@ -11,7 +11,7 @@ from modiste.errors import BadValueError
 from modiste.events import Trails
 from modiste.recommend.base import Job
 from modiste.recommend.factors.kernels import Block, fill_gradients
-from modiste.recommend.factors.layout import Layout
+from modiste.recommend.factors.layout import NOTHING, Layout
 from modiste.recommend.factors.model import FactorModel, ItemVectors
 from modiste.recommend.factors.parameters import ItemParameters, Parameters
 from modiste.recommend.factors.rivals import draw_rivals
@@ -27,6 +27,8 @@ DROPOUT_PATTERNS = 251
 PATIENCE = 3  # epochs with no gain in validation AUC
 EPOCHS_UNVALIDATED = 25  # in a shop too small to spare events
 TOO_MANY_TO_RESTART = 600_000  # events
+# With no trail to read, visual taste is slow to start, and validation has no new items to show that by.
+EPOCHS_TO_SEE = 6
 LEAST_GAIN = 0.0005
 LAG_PENALTY = 1.0  # holds a shopper's lag weights near everyone's
 
@@ -45,6 +47,8 @@ def fit_factors(layout: Layout, job: Job, loss: Loss | None = None) -> FactorMod
     """
     trainer = Trainer(layout, job, loss)
     epochs = trainer.search()[1]
+    if layout.photos != NOTHING and not layout.reads_trail:
+        epochs = max(epochs, min(job.settings.epochs, EPOCHS_TO_SEE))
     return trainer.run(1) if len(job.trails.items) > TOO_MANY_TO_RESTART else Trainer(layout, job, loss).run(epochs)
 
 
