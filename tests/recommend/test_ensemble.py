@@ -22,7 +22,7 @@ def test_what_sells_now_beats_what_sold_most():
 
     trails = dated(choose)
     assert (best(fit("popular", trails)[0], visitor([50]), 5) < 10).all()
-    assert (best(fit("ensemble", trails)[0], visitor([50]), 3) > 95).all()
+    assert (best(fit("ensemble", trails)[0], visitor([50]), 5) > 95).all()
 
 
 def test_a_thin_shop_gets_a_simpler_model_and_is_told():
